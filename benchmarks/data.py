@@ -1,0 +1,73 @@
+"""The evaluation corpora, as the models read them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+
+from scripts.weights.workspace import parse_texts
+from spacy_coherence.cli.inputs import read_records
+from spacy_coherence.cli.records import Columns
+from spacy_coherence.entities.discourse import Discourse
+from spacy_coherence.syntax.encoder import bundled_encoder
+from spacy_coherence.syntax.treebank import read_documents
+
+
+def parsed(texts: Sequence[Sequence[Sequence[str]]]) -> list[Discourse]:
+    """Texts that are already split into sentences and words."""
+    return [
+        Discourse.of(sentences, encoder=bundled_encoder().version)
+        for sentences in parse_texts(texts)
+    ]
+
+
+def doc_of(nlp: spacy.Language, sentences: Sequence[Sequence[str]]) -> Doc:
+    words = [word for sentence in sentences for word in sentence]
+    return Doc(
+        nlp.vocab,
+        words,
+        sent_starts=[k == 0 for sentence in sentences for k in range(len(sentence))],
+    )
+
+
+@cache
+def wsj_sample(corpora: Path) -> list[Discourse]:
+    """Parsed from its words, not from its trees."""
+    files = sorted((corpora / "wsj_sample").glob("*.mrg"))
+    texts = [
+        [tree.words() for tree in trees]
+        for path in files
+        for trees in read_documents(path.read_text())
+    ]
+    return parsed([text for text in texts if len(text) > 1])
+
+
+def grids(paths: Sequence[Path]) -> list[Discourse]:
+    return [record.grid for record in read_records(paths, Columns()) if record.grid is not None]
+
+
+def wsj_grid_paths(corpora: Path, split: str) -> list[Path]:
+    names = (corpora / "wsj_grids" / "data" / f"wsj.{split}").read_text().split()
+    return [corpora / "wsj_grids" / f"{name}.EGrid" for name in names]
+
+
+@cache
+def reports(corpora: Path, kind: str, split: str) -> list[Discourse]:
+    """Barzilay and Lapata's Earthquakes ("apws") or Accidents ("ntsb"), without the id on each line."""
+    tokenize, texts = spacy.blank("en").tokenizer, []
+    paths = sorted((corpora / "barzilay_lapata" / "data" / "raw" / kind / split).iterdir())
+    for path in paths:
+        lines = [
+            fields[1:]
+            for line in path.read_text("latin-1").splitlines()
+            if len(fields := line.split()) > 1
+        ]
+        texts.append([[token.text for token in tokenize(" ".join(words))] for words in lines])
+    return [
+        replace(text, name=path.name)
+        for text, path in zip(parsed(texts), paths, strict=True)
+        if len(text) > 1
+    ]

@@ -1,0 +1,1 @@
+"""The steps that rebuild the bundled weights: `python -m scripts.weights --help`."""

@@ -1,0 +1,40 @@
+"""Rebuilds the weights in `spacy_coherence/data`, a step at a time."""
+
+import logging
+from pathlib import Path
+
+import typer
+
+from . import assessment, classic, encoder, entities
+from .workspace import Workspace
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+
+@app.command()
+def prose(corpora: Path, work: Path) -> None:
+    """Split the permitted corpora into sentences."""
+    Workspace(corpora, work).write_prose()
+
+
+@app.command()
+def label(corpora: Path, work: Path, epochs: int = 5, passages: int = 2000) -> None:
+    """Train the teacher on gold trees, and let it parse some of the prose."""
+    encoder.label(Workspace(corpora, work), epochs, passages)
+
+
+@app.command("encoder")
+def train_encoder(corpora: Path, work: Path, steps: int = 10_000, warm_start: bool = False) -> None:
+    """Train and export the encoder; with --warm-start, go on from the bundled weights."""
+    encoder.train(Workspace(corpora, work), steps, warm_start)
+
+
+@app.command()
+def dependents(corpora: Path, work: Path) -> None:
+    """Train, or calibrate again, everything that depends on the encoder."""
+    for step in (entities, classic, assessment):
+        step.build(Workspace(corpora, work))
+
+
+logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s")
+app()

@@ -1,0 +1,175 @@
+"""The assessment's own parameters: the belonging classifier, the thresholds and the weights."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_expit
+from sklearn.neural_network import MLPClassifier
+from sklearn.preprocessing import StandardScaler
+
+from spacy_coherence import storage
+from spacy_coherence.assessment import belonging
+from spacy_coherence.assessment.assessor import Assessor
+from spacy_coherence.entities.discourse import Discourse, ParsedSentence
+from spacy_coherence.entities.resolver import bundled_resolver
+from spacy_coherence.models.calibration import LENGTHS
+from spacy_coherence.models.joint import OrderModel, margins
+from spacy_coherence.models.neural import Neural
+from spacy_coherence.models.orders import insertions, shuffles
+from spacy_coherence.models.registry import DEFAULT_MODELS, bundled_neural, load_model
+
+from .combination import fit_signal_weights
+from .workspace import Workspace
+
+# The share of clean sentences that each kind of issue may flag, and of clean texts that are reordered.
+_FALSE_ALARMS = {
+    "off_topic": 0.015,
+    "topic_jump": 0.002,
+    "misplaced_sentence": 0.004,
+    "faulty_transition": 0.001,
+    "run_on": 0.002,
+    "reorder": 0.02,
+}
+_VERSIONS = 14
+
+
+def excerpt(text: Discourse, rng: np.random.Generator, least: int = 3) -> list[ParsedSentence]:
+    size = min(len(text), round(np.exp(rng.uniform(np.log(least), np.log(LENGTHS[-1])))))
+    start = 0 if rng.random() < 0.5 else int(rng.integers(len(text) - size + 1))
+    return list(text.sentences[start : start + size])
+
+
+def _spliced(
+    texts: Sequence[Discourse], rng: np.random.Generator
+) -> Iterator[tuple[list[ParsedSentence], list[int]]]:
+    """Excerpts with sentences of other texts of the same corpus put in, and each sentence's class."""
+    for text in texts:
+        others = [
+            other for other in texts if other.name == text.name and other is not text
+        ] or texts
+        for _ in range(_VERSIONS):
+            sentences, kind = excerpt(text, rng, 2), rng.random()
+            labels = [belonging.BELONGS] * len(sentences)
+            if kind < 0.15:
+                tail = excerpt(others[rng.integers(len(others))], rng, 2)
+                sentences, labels = (
+                    sentences + tail,
+                    [*labels, belonging.JUMP] + [belonging.BELONGS] * (len(tail) - 1),
+                )
+            elif kind < 0.18:
+                sentences = [
+                    excerpt(texts[k], rng)[-1]
+                    for k in rng.integers(len(texts), size=rng.integers(2, 7))
+                ]
+                labels = [belonging.OFF_TOPIC] * len(sentences)
+            elif kind < 0.85:
+                for _ in range(1 + rng.poisson(len(sentences) / 20)):
+                    place = int(rng.integers(len(sentences) + 1))
+                    sentences.insert(place, excerpt(others[rng.integers(len(others))], rng)[-1])
+                    labels.insert(place, belonging.OFF_TOPIC)
+            yield sentences, labels
+
+
+def _fit_belonging(
+    neural: Neural, texts: Sequence[Discourse], rng: np.random.Generator
+) -> dict[str, np.ndarray]:
+    rows, classes = [], []
+    for sentences, labels in _spliced(texts, rng):
+        rows.append(
+            belonging.features(
+                neural.read(Discourse.of(sentences, encoder=texts[0].encoder)), sentences
+            )
+        )
+        classes += labels
+    scaler = StandardScaler().fit(np.vstack(rows))
+    network = MLPClassifier(
+        [48], alpha=0.03, batch_size=256, early_stopping=True, n_iter_no_change=4, random_state=0
+    )
+    network.fit(scaler.transform(np.vstack(rows)), classes)
+    hidden = network.coefs_[0] / scaler.scale_[:, None]
+    arrays = (
+        hidden,
+        network.intercepts_[0] - scaler.mean_ @ hidden,
+        network.coefs_[1],
+        network.intercepts_[1],
+    )
+    return {
+        f"belonging_{name}": array
+        for name, array in zip(
+            ("hidden", "hidden_bias", "output", "output_bias"), arrays, strict=True
+        )
+    }
+
+
+def fit_order_weights(
+    models: Sequence[OrderModel], texts: Sequence[Discourse], rng: np.random.Generator
+) -> np.ndarray:
+    """Logistic regression on each model's margin over shuffles and over single moves; no weight is negative."""
+    rows = []
+    for text in texts:
+        part = Discourse.of(excerpt(text, rng), encoder=text.encoder)
+        orders = np.vstack(
+            [
+                shuffles(len(part), 10, rng),
+                *(insertions(len(part), k) for k in rng.integers(len(part), size=2)),
+            ]
+        )
+        rows.append(np.transpose([margins(model, part, orders) for model in models]))
+    leads = np.vstack(rows)
+    return np.asarray(
+        minimize(
+            lambda w: -log_expit(leads @ w).mean(),
+            np.full(len(models), 0.2),
+            bounds=[(0.01, None)] * len(models),
+        ).x
+    )
+
+
+def _thresholds(
+    assessor: Assessor, texts: Sequence[Discourse], rng: np.random.Generator
+) -> dict[str, float]:
+    found: dict[str, list[float]] = {kind: [] for kind in _FALSE_ALARMS}
+    for text in texts:
+        whole = text.select(range(min(len(text), LENGTHS[-1])))
+        evidence = assessor.evidence(whole)
+        gains = {move.sentence: move.gain for move in assessor.moves(whole, [whole], evidence)}
+        found["off_topic"] += evidence.off_topic.tolist()
+        found["topic_jump"] += evidence.jump.tolist()
+        found["misplaced_sentence"] += [gains.get(k, 0.0) for k in range(len(whole))]
+        found["faulty_transition"] += evidence.wrong_connective[1:].tolist()
+        found["run_on"] += evidence.likeliest_stop.tolist()
+        found["reorder"].append(
+            assessor.improvement(text.select(range(min(len(text), rng.integers(3, 20)))))[1]
+        )
+    return {
+        kind: round(float(np.quantile(values, 1 - _FALSE_ALARMS[kind])), 4)
+        for kind, values in found.items()
+    }
+
+
+def build(space: Workspace) -> None:
+    rng, neural = np.random.default_rng(0), bundled_neural()
+    texts = [discourse for _, discourse in space.tuning_documents()]
+    # The classifier's thresholds come from texts that it was not fitted on.
+    fitting, clean = [text for k, text in enumerate(texts) if k % 3], texts[::3]
+    models = {name: load_model(source) for name, source in DEFAULT_MODELS.items()}
+    weights = fit_order_weights(list(models.values()), texts, rng).round(4).tolist()
+    arrays = _fit_belonging(neural, fitting, rng) | {
+        "lexicon": bundled_resolver().arrays["lexicon"]
+    }
+    assessor = Assessor(models, dict(zip(models, weights, strict=True)), neural, {}, arrays)
+    thresholds = _thresholds(assessor, clean, rng)
+    excerpts = [
+        Discourse.of(excerpt(text, rng), encoder=text.encoder) for text in clean for _ in range(2)
+    ]
+    parameters = {
+        "thresholds": thresholds,
+        "signals": fit_signal_weights(assessor, excerpts, space.corpora),
+    }
+    logging.info("order weights %s; %s", assessor.weights, parameters)
+    storage.write_folder(
+        storage.BUNDLED / "assessment", replace(assessor, parameters=parameters).own_files()
+    )

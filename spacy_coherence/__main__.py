@@ -1,0 +1,6 @@
+"""`python -m spacy_coherence`."""
+
+from .cli.app import main
+
+if __name__ == "__main__":
+    main()

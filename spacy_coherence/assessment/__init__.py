@@ -1,0 +1,1 @@
+"""The overall score, located issues, named indices and the essay rater."""

@@ -1,0 +1,74 @@
+"""What is known of each sentence. The score and the issues are both read off this."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..entities.discourse import Discourse
+from ..models import pair_layer as layer
+from ..models.linear import sigmoid
+from ..models.neural import Reading
+from ..syntax.encoding import GARBLED, MISSING_STOP
+from . import belonging
+from .connectives import opening_connective
+from .references import unclear_pronouns, unintroduced_references
+from .repetition import Repeats, find_repeats
+from .results import Issue
+
+# The classes of connective whose misuse the encoder was taught to notice.
+JUDGED_CONNECTIVES = ("additive", "contrastive", "causal", "exemplifying")
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Arrays with an entry for each sentence; all but the counts are probabilities.
+
+    follows: That it comes right after the sentence before it or, for the first, opens a text.
+    missing_stops, garbled: How many full stops it lacks, and faults of wording it has, on average.
+    likeliest_stop: That a stop is missing before the word `stop_place`.
+    """
+
+    follows: np.ndarray
+    off_topic: np.ndarray
+    jump: np.ndarray
+    wrong_connective: np.ndarray
+    missing_stops: np.ndarray
+    likeliest_stop: np.ndarray
+    stop_place: np.ndarray
+    garbled: np.ndarray
+    repeats: Repeats
+    references: list[Issue]
+
+
+def gather(
+    discourse: Discourse,
+    reading: Reading,
+    weights: Mapping[str, np.ndarray],
+    lexicon: Mapping[int, int],
+) -> Evidence:
+    sentences, n = discourse.sentences, len(discourse)
+    neighbours = reading.pairs(np.arange(n - 1), np.arange(1, n))
+    classes = (
+        belonging.classify(weights, belonging.features(reading, sentences))
+        if n > 1
+        else np.eye(1, 3)
+    )
+    connectives = [opening_connective(sentence.words) for sentence in sentences]
+    is_judged = np.array(
+        [found is not None and found[0] in JUDGED_CONNECTIVES for found in connectives]
+    )
+    starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
+    stops, garbled = sigmoid(reading.marks[:, [MISSING_STOP, GARBLED]].astype(float)).T
+    return Evidence(
+        follows=sigmoid(np.r_[reading.singles[0, layer.OPENS_TEXT], neighbours[:, layer.FOLLOWS]]),
+        off_topic=classes[:, belonging.OFF_TOPIC],
+        jump=classes[:, belonging.JUMP],
+        wrong_connective=np.r_[1.0, sigmoid(neighbours[:, layer.WRONG_CONNECTIVE])] * is_judged,
+        missing_stops=np.add.reduceat(stops, starts[:-1]),
+        likeliest_stop=np.maximum.reduceat(stops, starts[:-1]),
+        stop_place=np.array([part.argmax() for part in np.split(stops, starts[1:-1])]),
+        garbled=np.add.reduceat(garbled, starts[:-1]),
+        repeats=find_repeats(sentences),
+        references=[*unclear_pronouns(sentences, lexicon), *unintroduced_references(sentences)],
+    )

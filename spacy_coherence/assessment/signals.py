@@ -1,0 +1,59 @@
+"""The signals behind the overall score. Each runs from 0 to 1, and higher is always better."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..models.linear import sigmoid
+from .evidence import Evidence
+
+SIGNALS = (
+    "order",
+    "flow",
+    "opening",
+    "focus",
+    "reference",
+    "transitions",
+    "wording",
+    "punctuation",
+    "progress",
+)
+# A sentence of more words than this is taken to lack a stop for every half as many again.
+RUN_ON_WORDS = 60
+
+
+def missing_stops(evidence: Evidence) -> np.ndarray:
+    return np.maximum(evidence.missing_stops, (evidence.repeats.words / RUN_ON_WORDS - 1) * 2)
+
+
+def signals(evidence: Evidence, order_share: float) -> dict[str, float]:
+    """order_share: The order's gain over shuffles, as a share of that of well-ordered text."""
+    n, repeats = len(evidence.follows), evidence.repeats
+    values = {
+        "order": sigmoid(2 * order_share - 1),
+        "flow": evidence.follows[1:].mean() if n > 1 else 0,
+        "opening": evidence.follows[0],
+        "focus": 1 - (evidence.off_topic + evidence.jump).mean(),
+        "reference": 1 - len({issue.sentence for issue in evidence.references}) / n,
+        "transitions": 1 - evidence.wrong_connective.mean(),
+        "wording": np.exp(-evidence.garbled).mean(),
+        "punctuation": n / (n + missing_stops(evidence).sum()),
+        "progress": 1 - repeats.repeated.sum() / max(repeats.words.sum(), 1),
+    }
+    return {name: float(values[name]) for name in SIGNALS}
+
+
+def overall_score(values: Mapping[str, float], weights: Mapping[str, float]) -> float:
+    return float(sigmoid(weights["bias"] + sum(weights[name] * values[name] for name in SIGNALS)))
+
+
+def sentence_scores(evidence: Evidence) -> list[float]:
+    """How well each sentence follows what precedes it."""
+    repeats = evidence.repeats
+    fresh = 1 - repeats.repeated / repeats.words.clip(1)
+    belongs = 1 - evidence.off_topic - evidence.jump
+    is_sound = np.exp(-0.5 * (evidence.garbled + missing_stops(evidence)))
+    scores: list[float] = (
+        (np.sqrt(evidence.follows) * belongs * fresh * is_sound).clip(0, 1).tolist()
+    )
+    return scores

@@ -1,0 +1,1 @@
+"""The `spacy-coherence` command: its subcommands, file input and table output."""

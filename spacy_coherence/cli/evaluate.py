@@ -1,0 +1,169 @@
+"""The `evaluate` commands."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from spacy.tokens import Doc
+
+from ..assessment.assessor import bundled_assessor
+from ..errors import CoherenceError
+from ..models.discourse_new import DiscourseNew
+from ..models.registry import load_model
+from ..syntax.encoder import bundled_encoder
+from ..tasks.agreement import agreement
+from ..tasks.detection import detection_accuracy
+from ..tasks.discrimination import rank_pairs
+from ..tasks.parsing import bracket_scores
+from . import options
+from .inputs import list_files, read_records
+from .rated import rated_records, read_pairs
+from .records import Columns, Record
+from .running import Setup, discourses, run, scored_docs
+from .score import scoring_setup
+from .screen import print_figures, print_table
+from .tasks import joint_model
+
+app = typer.Typer(help="Compare scores, trees or labels with people's.", no_args_is_help=True)
+
+_HEADINGS = {
+    "spearman": "Spearman",
+    "kendall": "Kendall",
+    "pairwise_accuracy": "pairwise accuracy",
+    "spearman_partial": "Spearman, length held",
+}
+
+
+def _scores(setup: Setup, records: Sequence[Record]) -> list[tuple[dict[str, float | None], int]]:
+    rows = []
+    for doc in scored_docs(setup, records):
+        if not isinstance(doc, Doc):
+            raise doc
+        rating = {"rating": doc._.coherence_rating} if setup.rater else {}
+        rows.append(
+            (
+                {"score": doc._.coherence_score, **doc._.coherence_scores, **rating},
+                len(doc.text.split()),
+            )
+        )
+    return rows
+
+
+def _print_agreement(figures: Mapping[str, Any]) -> None:
+    titles = {
+        "overall": f"Over all {figures['texts']} texts",
+        "within_groups": f"Mean within {figures['groups']} groups",
+    }
+    for part, title in titles.items():
+        rows = [
+            {"": name, "unscored": found["unscored"]}
+            | {
+                label: "{:.3f} ({:.3f} to {:.3f})".format(
+                    found[part][key], *found[part][f"{key}_interval"]
+                )
+                for key, label in _HEADINGS.items()
+            }
+            for name, found in figures["scores"].items()
+            if part in found
+        ]
+        if rows:
+            print(f"{title}, with 95% intervals:")
+            print_table(["", *_HEADINGS.values(), "unscored"], rows)
+            print()
+    print(
+        f"An unscored text takes the median. Rows without a rating, left out: {figures['unrated']}."
+    )
+
+
+@app.command()
+def ratings(
+    paths: options.Paths,
+    text_column: options.TextColumn = None,
+    rating_column: options.RatingColumn = "rating",
+    group_column: Annotated[
+        str | None, typer.Option(help="Also compare within groups, such as one prompt's essays.")
+    ] = None,
+    resamples: Annotated[int, typer.Option(min=10, help="Bootstrap resamples.")] = 1000,
+    rater: options.Rater = None,
+    model: options.NamedModels = None,
+    parser: options.Parser = "builtin",
+    coreference: options.Coreference = None,
+    jobs: options.Jobs = 1,
+    as_json: options.Json = False,
+) -> None:
+    """How well each score, and a word count, agrees with the ratings in a table."""
+    records, rated, groups, unrated = rated_records(
+        paths, Columns(text_column), rating_column, group_column
+    )
+    rows = list(
+        run(_scores, scoring_setup(parser, coreference, model, rater), records, jobs, len(records))
+    )
+    columns = {name: [scores[name] for scores, _ in rows] for name in (rows[0][0] if rows else ())}
+    figures = agreement(columns, rated, [length for _, length in rows], groups, resamples) | {
+        "unrated": unrated
+    }
+    if as_json:
+        print_figures(figures, True)
+    else:
+        _print_agreement(figures)
+
+
+@app.command()
+def pairs(
+    pairs_file: Annotated[
+        Path, typer.Argument(help="On each line, the names of a better and a worse text.")
+    ],
+    paths: options.Paths,
+    model: options.Models = None,
+    text_column: options.TextColumn = None,
+    id_column: options.IdColumn = None,
+    parser: options.Parser = "builtin",
+    coreference: options.Coreference = None,
+    jobs: options.Jobs = 1,
+    as_json: options.Json = False,
+) -> None:
+    """How often a model prefers the better of two texts, such as two summaries."""
+    ranked = read_pairs(
+        pairs_file, paths, Columns(text_column, id_column), Setup(parser, coreference), jobs
+    )
+    if not model and any(text.parsed is None for pair in ranked for text in pair):
+        model = ["grid"]
+    print_figures(
+        rank_pairs((joint_model(tuple(model)) if model else bundled_assessor()).text_score, ranked),
+        as_json,
+    )
+
+
+@app.command("discourse-new")
+def discourse_new(
+    paths: options.Paths,
+    model: Annotated[
+        str, typer.Option("--model", "-m", help="A discourse-new model's folder.")
+    ] = "discourse-new",
+    as_json: options.Json = False,
+) -> None:
+    """How well first mentions are told from later ones, against the gold chains of .conllu or treebank files."""
+    detector = load_model(model)
+    if not isinstance(detector, DiscourseNew):
+        raise CoherenceError(
+            f"{model} is a {detector.name} model; this task takes a discourse-new model"
+        )
+    documents = run(
+        discourses, Setup(coreference="gold"), read_records(list_files(paths), Columns())
+    )
+    print_figures(detection_accuracy(detector, documents), as_json)
+
+
+@app.command()
+def parser(paths: options.Paths, as_json: options.Json = False) -> None:
+    """The bundled parser's labelled bracket F1 on treebank files, from their own words."""
+    gold = []
+    for record in read_records(list_files(paths), Columns()):
+        if record.error:
+            raise CoherenceError(record.error)
+        gold += record.trees or []
+    if not gold:
+        raise CoherenceError("the input holds no treebank files")
+    trees = (tree for tree, _ in bundled_encoder()([tree.words() for tree in gold]))
+    print_figures(bracket_scores(gold, trees) | {"sentences": len(gold)}, as_json)

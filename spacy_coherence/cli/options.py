@@ -1,0 +1,59 @@
+"""Arguments and options that several commands take."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from ..errors import CoherenceError
+
+Paths = Annotated[
+    list[Path],
+    typer.Argument(
+        help="Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, DocBin, treebank or .EGrid; - is standard input.",
+        show_default=False,
+    ),
+]
+TextColumn = Annotated[str | None, typer.Option(help="The column of a table that holds the text.")]
+IdColumn = Annotated[str | None, typer.Option(help="The column that names each row.")]
+RatingColumn = Annotated[str, typer.Option(help="The column that holds people's ratings.")]
+Parser = Annotated[str, typer.Option(help="builtin, or a benepar model's name or path.")]
+Coreference = Annotated[
+    str | None, typer.Option(help="same_head (the default), builtin, spans or gold.")
+]
+Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to run.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Seed = Annotated[int, typer.Option(min=0, help="Seeds all that is random.")]
+Models = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        help="A bundled model or a folder; repeat for a joint model. By default, the bundled combination.",
+    ),
+]
+NamedModels = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--model",
+        "-m",
+        metavar="NAME=MODEL",
+        help="Add a score, or replace one, with a bundled model or a folder.",
+    ),
+]
+Rater = Annotated[Path | None, typer.Option(help="A folder made by `train rater`.")]
+
+
+def parse_assignments(assignments: list[str] | None, option: str) -> dict[str, Any]:
+    """NAME=VALUE pairs; a value is JSON if it reads as such."""
+    values = {}
+    for assignment in assignments or ():
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise CoherenceError(f"{option} takes NAME=VALUE, not {assignment!r}")
+        try:
+            values[name.strip().replace("-", "_")] = json.loads(value)
+        except ValueError:
+            values[name.strip().replace("-", "_")] = value.strip()
+    return values

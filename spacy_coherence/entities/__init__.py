@@ -1,0 +1,1 @@
+"""Mentions, their roles, the entities that they refer to, and the grid."""

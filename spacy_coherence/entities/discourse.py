@@ -1,0 +1,171 @@
+"""What every model reads: a text's sentences, mentions and entities, free of spaCy."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..errors import CoherenceError
+from ..syntax.encoding import Encoding
+from ..syntax.trees import Tree
+from .grid import EntityGrid
+from .mentions import Mention, find_mentions
+
+T = TypeVar("T")
+
+
+class ParsedSentence(NamedTuple):
+    """A sentence with all that can be known of it without its neighbours."""
+
+    tree: Tree
+    words: tuple[str, ...]
+    tags: tuple[str, ...]
+    mentions: tuple[Mention, ...]
+    encoding: Encoding | None
+
+    @classmethod
+    def of(cls, tree: Tree, encoding: Encoding | None = None) -> ParsedSentence:
+        words, tags = zip(*[(leaf.word, leaf.label) for leaf in tree.leaves()], strict=True)
+        return cls(tree, words, tags, find_mentions(tree), encoding)
+
+
+# For each mention of each sentence, its coreference chain or None.
+Chains = Sequence[Sequence[int | None]]
+Resolver = Callable[[Sequence[ParsedSentence]], Chains]
+
+
+def gold_chains(sentences: Sequence[ParsedSentence]) -> Chains:
+    return [[mention.chain for mention in sentence.mentions] for sentence in sentences]
+
+
+@dataclass(frozen=True, eq=False)
+class Discourse:
+    """A text. Build one with `Discourse.of`, or from a grid alone.
+
+    entity_ids: For each mention of each sentence, its column of the grid, or -1.
+    chains: Coreference; mentions outside every chain are linked by their heads.
+    resolver: What found the chains, if they are to be found again for another order.
+    encoder: The version of the encoder that made the sentences' encodings.
+    features: The entities' rows of a `.Feats` file.
+    """
+
+    grid: EntityGrid
+    name: str = ""
+    parsed: tuple[ParsedSentence, ...] | None = None
+    entity_ids: Sequence[Sequence[int]] = ()
+    chains: Chains | None = None
+    resolver: Resolver | None = None
+    encoder: str | None = None
+    features: np.ndarray | None = None
+
+    @classmethod
+    def of(
+        cls,
+        sentences: Iterable[ParsedSentence],
+        name: str = "",
+        chains: Chains | None = None,
+        resolver: Resolver | None = None,
+        encoder: str | None = None,
+    ) -> Discourse:
+        parsed = tuple(sentences)
+        if chains is None and resolver:
+            chains = resolver(parsed)
+        grid, entity_ids = _link(parsed, chains)
+        return cls(grid, name, parsed, entity_ids, chains, resolver, encoder)
+
+    def __len__(self) -> int:
+        return self.grid.n_sentences
+
+    @property
+    def sentences(self) -> tuple[ParsedSentence, ...]:
+        if self.parsed is None:
+            raise CoherenceError(
+                f"{self.name or 'this document'} is only a grid, and its sentences are needed: "
+                "give text or trees, or use a grid model"
+            )
+        return self.parsed
+
+    @property
+    def is_oracular(self) -> bool:
+        """Whether the chains were fixed with the original order in view."""
+        return self.chains is not None and self.resolver is None
+
+    @cached_property
+    def canonical_order(self) -> np.ndarray:
+        """An order that is the same however the sentences are arranged."""
+        if self.parsed is None:
+            return (
+                np.lexsort(self.grid.to_array().T) if self.grid.entities else np.arange(len(self))
+            )
+        return np.array(sorted(range(len(self)), key=lambda k: self.sentences[k].words), int)
+
+    @cached_property
+    def _memory(self) -> dict[Hashable, Any]:
+        return {}
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Compute something of this text once, however many models ask for it."""
+        if key not in self._memory:
+            self._memory[key] = compute()
+        return self._memory[key]
+
+    def reordered(self, order: np.ndarray) -> Discourse:
+        """As `select`, but the last few orders are kept for the next model that scores them."""
+        return self.remember("reordered", lambda: lru_cache(32)(self.select))(tuple(order.tolist()))
+
+    def select(self, order: Sequence[int] | np.ndarray) -> Discourse:
+        """These sentences, in this order, as a new document."""
+        if self.parsed is None:
+            roles = self.grid.to_array()[np.asarray(order, int)]
+            kept = np.flatnonzero(roles.any(0))
+            grid = EntityGrid.from_array([self.grid.entities[e] for e in kept], roles[:, kept])
+            return replace(
+                self, grid=grid, features=None if self.features is None else self.features[kept]
+            )
+        chains = [self.chains[k] for k in order] if self.chains and self.is_oracular else None
+        return Discourse.of(
+            (self.parsed[k] for k in order), self.name, chains, self.resolver, self.encoder
+        )
+
+
+def _link(
+    sentences: Sequence[ParsedSentence], chains: Chains | None
+) -> tuple[EntityGrid, list[list[int]]]:
+    columns: dict[Hashable, int] = {}
+    members: list[list[Mention]] = []
+    roles: dict[tuple[int, int], int] = {}
+    entity_ids = []
+    for i, sentence in enumerate(sentences):
+        ids = []
+        for k, mention in enumerate(sentence.mentions):
+            chain = chains[i][k] if chains else None
+            if chain is None and (mention.is_pronoun or mention.word.isdigit()):
+                ids.append(-1)
+                continue
+            entity = columns.setdefault(mention.word if chain is None else chain, len(columns))
+            if entity == len(members):
+                members.append([])
+            members[entity].append(mention)
+            if roles.get((entity, i), 0) < mention.role:
+                roles[entity, i] = mention.role
+            ids.append(entity)
+        entity_ids.append(ids)
+    cells = np.array([(*place, role) for place, role in sorted(roles.items())], int).reshape(-1, 3)
+    names = [key if isinstance(key, str) else _chain_name(members[k]) for key, k in columns.items()]
+    if chains:  # Two chains may have one head.
+        uses: Counter[str] = Counter()
+        for k, name in enumerate(names):
+            uses[name] += 1
+            names[k] = name if uses[name] == 1 else f"{name}#{uses[name]}"
+    return EntityGrid(tuple(names), len(sentences), cells), entity_ids
+
+
+def _chain_name(mentions: Sequence[Mention]) -> str:
+    """The commonest head, a name before a noun before a pronoun, in whatever order they come."""
+    counts = Counter((m.is_pronoun, not m.is_proper, m.word) for m in mentions)
+    return min(counts, key=lambda head: (head[:2], -counts[head], head[2]))[2]

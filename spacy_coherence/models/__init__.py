@@ -1,0 +1,1 @@
+"""Coherence models, all behind one interface, and the folders they are saved in."""

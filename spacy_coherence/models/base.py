@@ -1,0 +1,213 @@
+"""The one model interface."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+import pydantic
+
+from .. import storage
+from ..entities.discourse import Discourse
+from ..errors import CoherenceError
+from .orders import identity, insertions
+
+Arrays = dict[str, np.ndarray]
+M = TypeVar("M", bound="Model")
+
+# Scores closer than this are equal.
+TIE = 1e-9
+_CELLS_AT_ONCE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """Scores a B-by-n array of orders of one text; higher is more coherent.
+
+    score: Called with few enough orders at a time to stay in the processor's cache.
+    events: How many terms the score sums. Zero means that the model has nothing to judge.
+    expect: Told how many orders are coming, in case a table is worth building first.
+    pairs: For a model of adjacent pairs, its (n + 1)-square table; index n is the text's edge.
+    local: A short cut to `inserted`, or None where there is none.
+    """
+
+    n: int
+    events: int
+    score: Callable[[np.ndarray], np.ndarray]
+    expect: Callable[[int], object] = int
+    pairs: Callable[[], np.ndarray] | None = None
+    local: Callable[[np.ndarray], np.ndarray | None] = lambda moved: None
+
+    def __call__(self, orders: np.ndarray) -> np.ndarray:
+        if not self.n or not len(orders):
+            return np.zeros(len(orders))
+        self.expect(len(orders))
+        return np.concatenate([self.score(batch) for batch in in_batches(orders, self.n)])
+
+    def inserted(self, moved: np.ndarray) -> np.ndarray:
+        """A row for each of these sentences: the text's score with it at each position."""
+        self.expect(self.n * len(moved))
+        if (scores := self.local(moved)) is None:
+            batches = in_batches(moved, self.n**2 // 8)
+            rows = (self(np.vstack([insertions(self.n, k) for k in batch])) for batch in batches)
+            scores = np.hstack([np.zeros(0), *rows]).reshape(len(moved), self.n)
+        return scores
+
+    def original(self) -> float:
+        """The score of the text as it stands."""
+        return float(self(identity(self.n))[0])
+
+
+def weighted_sum(scorers: Sequence[Scorer], weights: Sequence[float]) -> Scorer:
+    terms = list(zip(weights, scorers, strict=True))
+
+    def score(orders: np.ndarray) -> np.ndarray:
+        return np.sum([weight * scorer.score(orders) for weight, scorer in terms], 0)
+
+    def expect(count: int) -> None:
+        for scorer in scorers:
+            scorer.expect(count)
+
+    def pairs() -> np.ndarray:
+        return np.sum([weight * scorer.pairs() for weight, scorer in terms if scorer.pairs], 0)
+
+    def local(moved: np.ndarray) -> np.ndarray:
+        return np.sum([weight * scorer.inserted(moved) for weight, scorer in terms], 0)
+
+    events = sum(scorer.events for scorer in scorers)
+    return Scorer(
+        scorers[0].n, events, score, expect, pairs if all(s.pairs for s in scorers) else None, local
+    )
+
+
+class Settings(pydantic.BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+    """A model's settings; each model adds its own fields."""
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """What a model's gain over shuffled orders means; see `models.calibration`.
+
+    typical: The gain per sentence of well-ordered text, at each of `calibration.LENGTHS`.
+    slope, intercept: From the gain as a share of that to the log odds of a real order.
+    """
+
+    typical: Sequence[float]
+    slope: float
+    intercept: float
+
+
+class Model(ABC):
+    """A trained model. A subclass learns its arrays in `_fit` and scores orders in `_prepare`."""
+
+    name: ClassVar[str]
+    Settings: ClassVar[type[Settings]] = Settings
+    # Whether the score depends on which mentions corefer.
+    uses_entities: ClassVar[bool] = True
+    is_probability: ClassVar[bool] = True
+
+    def __init__(
+        self, settings: Any, arrays: Arrays, calibration: Calibration | None = None
+    ) -> None:
+        self.settings, self.arrays, self.calibration = settings, arrays, calibration
+
+    @classmethod
+    def configure(cls, settings: Mapping[str, Any]) -> Any:
+        try:
+            return cls.Settings(**settings)
+        except pydantic.ValidationError as error:
+            faults = "; ".join(
+                f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()
+            )
+            known = ", ".join(cls.Settings.model_fields) or "none"
+            raise CoherenceError(
+                f"bad setting for {cls.name} ({faults}). Its settings: {known}"
+            ) from None
+
+    @classmethod
+    def train(cls: type[M], documents: Iterable[Discourse], **settings: Any) -> M:
+        """documents: May be read several times, so not a generator."""
+        configured = cls.configure(settings)
+        return cls(configured, cls._fit(documents, configured))
+
+    @classmethod
+    def train_on_pairs(
+        cls: type[M], pairs: Sequence[tuple[Discourse, Discourse]], **settings: Any
+    ) -> M:
+        """pairs: Each a better text and a worse one."""
+        configured = cls.configure(settings)
+        return cls(configured, cls._fit_pairs(pairs, configured))
+
+    @classmethod
+    def _fit_pairs(cls, pairs: Sequence[tuple[Discourse, Discourse]], settings: Any) -> Arrays:
+        raise CoherenceError(f"{cls.name} learns from good texts alone, not from pairs")
+
+    @classmethod
+    @abstractmethod
+    def _fit(cls, documents: Iterable[Discourse], settings: Any) -> Arrays: ...
+
+    @abstractmethod
+    def _prepare(self, discourse: Discourse) -> Scorer: ...
+
+    def prepare(self, discourse: Discourse) -> Scorer:
+        """Do the work that no order changes, and return what scores the orders."""
+        scorer = self._prepare(discourse)
+        if discourse.resolver is None or not self.uses_entities:
+            return scorer
+
+        def resolved_again(orders: np.ndarray) -> np.ndarray:
+            return np.array(
+                [self._prepare(discourse.reordered(order)).original() for order in orders]
+            )
+
+        return Scorer(scorer.n, scorer.events, resolved_again)
+
+    def text_score(self, discourse: Discourse) -> float:
+        """A score for comparing different texts: a log probability is taken per event."""
+        scorer = self._prepare(discourse)
+        return scorer.original() / (max(scorer.events, 1) if self.is_probability else 1)
+
+    def parameters(self) -> Iterator[str]:
+        """Lines that show what was learned."""
+        for name, array in self.arrays.items():
+            yield f"{name}: {' x '.join(map(str, array.shape))} {array.dtype.name}"
+
+    def to_files(self) -> storage.Files:
+        calibration = self.calibration and vars(self.calibration)
+        meta = {
+            "model": self.name,
+            "settings": self.settings.model_dump(),
+            "calibration": calibration,
+        }
+        return storage.pack(meta, self.arrays)
+
+    @classmethod
+    def from_files(cls: type[M], files: storage.Files) -> M:
+        meta, arrays = storage.unpack(files)
+        calibration = meta["calibration"] and Calibration(**meta["calibration"])
+        return cls(cls.configure(meta["settings"]), arrays, calibration)
+
+    @cached_property
+    def version(self) -> str:
+        """A name that changes with the settings and the weights."""
+        contents = [
+            np.ascontiguousarray(self.arrays[name]).tobytes() for name in sorted(self.arrays)
+        ]
+        return storage.fingerprint(
+            self.name.encode(), self.settings.model_dump_json().encode(), *contents
+        )
+
+
+def in_batches(orders: np.ndarray, cells_each: int) -> Iterator[np.ndarray]:
+    """The orders, few enough at a time that the arrays they need stay small."""
+    step = max(1, _CELLS_AT_ONCE // max(cells_each, 1))
+    return (orders[at : at + step] for at in range(0, len(orders), step))
+
+
+def require(count: int, what: str) -> None:
+    if not count:
+        raise CoherenceError(f"the training documents have no {what}")

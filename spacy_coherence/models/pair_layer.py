@@ -1,0 +1,117 @@
+"""The light layer over sentence vectors. The same code runs on numpy arrays and torch tensors."""
+
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..syntax.encoding import ORDER_SIZE, TOPIC_SIZE, USE_SIZE
+from ..syntax.words import content_stem
+from .tables import ragged
+
+# An order's score adds, for every two sentences at most REACH apart, the pair's output in the
+# column for their distance.
+DISTANCE_COLUMNS = (0, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 4, 4)
+REACH = len(DISTANCE_COLUMNS)
+N_DISTANCES = DISTANCE_COLUMNS[-1] + 1
+# The other outputs for a pair are log odds: that the second sentence comes right after the first,
+# that both belong to one text, and that the second's connective is wrong.
+FOLLOWS, SAME_TEXT, WRONG_CONNECTIVE = range(N_DISTANCES, N_DISTANCES + 3)
+# For one sentence: its score as first, as last and by relative position; then the log odds that
+# it can open a text.
+FIRST, LAST, LATENESS, OPENS_TEXT = range(4)
+
+_HIDDEN, _PRODUCT, _SHARED, _TOP = 192, 128, 48, 96
+SHAPES = {
+    "earlier": (ORDER_SIZE, _HIDDEN + _PRODUCT),
+    "later": (ORDER_SIZE, _HIDDEN + _PRODUCT),
+    "product": (_PRODUCT, _HIDDEN),
+    "topics": (TOPIC_SIZE, 4),
+    "similarity": (4, _HIDDEN),
+    "earlier_use": (USE_SIZE, _SHARED),
+    "later_use": (USE_SIZE, _SHARED),
+    "use_bias": (_SHARED,),
+    "shared": (_SHARED, _HIDDEN),
+    "hidden_bias": (_HIDDEN,),
+    "top": (_HIDDEN, _TOP),
+    "top_bias": (_TOP,),
+    "pair": (_TOP, WRONG_CONNECTIVE + 1),
+    "pair_bias": (WRONG_CONNECTIVE + 1,),
+    "single": (ORDER_SIZE, OPENS_TEXT + 1),
+    "single_bias": (OPENS_TEXT + 1,),
+}
+
+_PERSONS = {
+    form: forms[0]
+    for forms in map(
+        str.split,
+        ("i me my", "we us our", "you your", "he him his", "she her", "it its", "they them their"),
+    )
+    for form in forms
+}
+
+
+@lru_cache(maxsize=100_000)
+def _key(word: str) -> str | None:
+    return _PERSONS.get(word.lower()) or content_stem(word)
+
+
+class Links(NamedTuple):
+    """One entry for each word that a pair shares: the pair, and the word's row in each sentence."""
+
+    pair: np.ndarray
+    earlier: np.ndarray
+    later: np.ndarray
+
+
+class SharedWords:
+    """Finds the words that sentences have in common. Rows count words through all sentences."""
+
+    def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
+        ids: dict[str | None, int] = {None: 0}
+        keys = np.array([ids.setdefault(_key(w), len(ids)) for s in sentences for w in s], int)
+        owners = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences])
+        self._stride = len(ids)
+        codes, rows = np.unique(owners * self._stride + keys, return_index=True)
+        elsewhere = np.bincount(codes % self._stride, minlength=self._stride) > 1
+        elsewhere[0] = False
+        kept = elsewhere[codes % self._stride]
+        self._codes, self._rows = codes[kept], rows[kept]
+        self._bounds = np.searchsorted(self._codes, np.arange(len(sentences) + 1) * self._stride)
+
+    def links(self, earlier: np.ndarray, later: np.ndarray) -> Links:
+        pair, source = ragged(self._bounds[earlier], np.diff(self._bounds)[earlier])
+        wanted = self._codes[source] + ((later - earlier) * self._stride)[pair]
+        target = np.searchsorted(self._codes, wanted).clip(max=len(self._codes) - 1)
+        found = self._codes[target] == wanted
+        return Links(pair[found], self._rows[source[found]], self._rows[target[found]])
+
+
+class PairLayer:
+    """The outputs for one text, from its sentences' vectors and its words' uses."""
+
+    def __init__(self, weights: Mapping[str, Any], vectors: Any, uses: Any) -> None:
+        self._weights, self._uses = weights, uses
+        order, self.topics = vectors[:, :ORDER_SIZE], vectors[:, ORDER_SIZE:]
+        self._earlier, self._later = order @ weights["earlier"], order @ weights["later"]
+        self.singles = order @ weights["single"] + weights["single_bias"]
+
+    def pairs(self, earlier: Any, later: Any, links: Links, pool: Any) -> Any:
+        """pool: A sparse matrix that sums each pair's links."""
+        w = self._weights
+        a, b = self._earlier[earlier], self._later[later]
+        uses = (
+            self._uses[links.earlier] @ w["earlier_use"] + self._uses[links.later] @ w["later_use"]
+        )
+        shared = pool @ (uses + w["use_bias"]).clip(min=0)
+        hidden = (
+            a[:, :_HIDDEN]
+            + b[:, :_HIDDEN]
+            + (a[:, _HIDDEN:] * b[:, _HIDDEN:]) @ w["product"]
+            + (self.topics[earlier] * self.topics[later]) @ w["topics"] @ w["similarity"]
+            + (shared / (1 + shared / 4)) @ w["shared"]
+            + w["hidden_bias"]
+        )
+        top = hidden.clip(min=0) @ w["top"] + w["top_bias"]
+        return top.clip(min=0) @ w["pair"] + w["pair_bias"]

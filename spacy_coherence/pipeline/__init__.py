@@ -1,0 +1,1 @@
+"""The spaCy components, and what they leave on a Doc."""

@@ -1,0 +1,92 @@
+"""What the three components share: batching, error handling and saving."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import TypeVar
+
+import srsly
+from spacy.pipeline import Pipe
+from spacy.tokens import Doc
+
+from .. import storage
+from .extensions import register_extensions
+
+C = TypeVar("C", bound="Component")
+
+_TOKENS_AT_ONCE = 30_000
+
+
+def _batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
+    batch, tokens = [], 0
+    for doc in docs:
+        batch.append(doc)
+        tokens += len(doc)
+        if len(batch) >= batch_size or tokens >= _TOKENS_AT_ONCE:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
+
+
+class Component(Pipe):
+    def __init__(self, name: str) -> None:
+        self.name = name
+        register_extensions()
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        raise NotImplementedError
+
+    def to_files(self) -> storage.Files:
+        """Every weight that the component's results depend on."""
+        raise NotImplementedError
+
+    def from_files(self, files: storage.Files) -> None:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        try:
+            self.annotate([doc])
+        except (
+            KeyError
+        ) as error:  # spaCy would report it as a component that was never initialized.
+            raise RuntimeError(f"{self.name} failed on this Doc: {error!r}") from error
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Annotate lazily and in order. If a batch fails, only the Docs at fault are lost."""
+        for batch in _batches(stream, batch_size):
+            try:
+                self.annotate(batch)
+            except Exception:
+                for doc in batch:
+                    try:
+                        yield self(doc)
+                    except Exception as error:
+                        self.get_error_handler()(self.name, self, [doc], error)
+            else:
+                yield from batch
+
+    def _saved(self) -> storage.Files:
+        return {
+            "meta.json": srsly.json_dumps({"format": storage.FORMAT}).encode(),
+            **self.to_files(),
+        }
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        data: bytes = srsly.msgpack_dumps(self._saved())
+        return data
+
+    def from_bytes(self: C, data: bytes, *, exclude: Iterable[str] = ()) -> C:
+        with storage.loading(f"the bytes of {self.name}"):
+            self.from_files(srsly.msgpack_loads(data))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        storage.write_folder(Path(path), self._saved())
+
+    def from_disk(self: C, path: str | Path, *, exclude: Iterable[str] = ()) -> C:
+        with storage.loading(path):
+            self.from_files(storage.read_folder(Path(path)))
+        return self

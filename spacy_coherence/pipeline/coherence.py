@@ -1,0 +1,280 @@
+"""The `coherence` component."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from thinc.api import Model as ThincModel
+from thinc.api import Optimizer
+
+from .. import storage
+from ..assessment.assessor import Assessor
+from ..assessment.rater import Rater
+from ..entities.discourse import Discourse
+from ..errors import CoherenceError
+from ..models.registry import DEFAULT_MODELS, load_model
+from . import entities, parser, state
+from .base import Component
+from .learning import backpropagate, order_weights_layer, train_any
+from .scorers import score_discrimination
+from .stages import Linking, Parsing
+
+_META_KEY = "coherence_components"
+_ASSIGNS = [
+    *(
+        f"doc._.coherence_{key}"
+        for key in (
+            "score",
+            "status",
+            "scores",
+            "raw_scores",
+            "rating",
+            "indices",
+            "report",
+            "version",
+        )
+    ),
+    "span._.coherence_score",
+    "span._.coherence_reason",
+]
+
+
+class Coherence(Component):
+    """Scores a Doc and locates its breaks, first parsing it and linking its entities if need be."""
+
+    is_trainable = True
+
+    def __init__(
+        self,
+        name: str,
+        parsing: Parsing,
+        linking: Linking,
+        models: Mapping[str, str],
+        rater: str | None,
+    ) -> None:
+        super().__init__(name)
+        self._parsing, self._linking = parsing, linking
+        self._model_sources, self._rater_source = dict(models), rater
+        self._last: tuple[object, Discourse] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_last": None}
+
+    @cached_property
+    def assessor(self) -> Assessor:
+        return Assessor.of(
+            {name: load_model(source) for name, source in self._model_sources.items()}
+        )
+
+    @cached_property
+    def rater(self) -> Rater | None:
+        return Rater.load(Path(self._rater_source)) if self._rater_source else None
+
+    @cached_property
+    def model(self) -> ThincModel[Any, Any]:
+        """The weights of the models in the order score, which `update` learns."""
+        return order_weights_layer(self.assessor.weights)
+
+    def discourses(self, docs: Sequence[Doc]) -> Iterator[Discourse]:
+        """Each Doc as the models read it, parsed and linked now if it was not before."""
+        for doc, sentences in zip(docs, self._parsing(docs), strict=True):
+            yield self._linking(doc, sentences)
+
+    def discourse(self, doc: Doc) -> Discourse:
+        """The Doc as the models read it. The last one asked for is kept, with its tables."""
+        last, record = self._last, state.stored(doc)
+        if last is None or last[0] is not record:
+            discourse = next(self.discourses([doc]))
+            self._last = last = (state.stored(doc), discourse)
+        return last[1]
+
+    def annotate(self, docs: Sequence[Doc]) -> None:
+        for doc, discourse in zip(docs, self.discourses(docs), strict=True):
+            record, layout = state.stored(doc), state.layout_of(doc)
+            assessment = self.assessor.assess(discourse, layout)
+            rating = None
+            if self.rater:
+                made_by = (record["parser"], record["coreference"], self.assessor.version)
+                rating = self.rater.rate(discourse, layout, assessment, made_by)
+            span = state.WordSpans(doc)
+            issues = [
+                (span(issue.sentence, issue.start, issue.end, issue.kind), issue)
+                for issue in assessment.issues
+            ]
+            issues.sort(key=lambda pair: (pair[0].start_char, pair[0].end_char, pair[1].kind))
+            doc.spans[state.ISSUES] = [place for place, _ in issues]
+            record["assessment"] = {
+                **vars(assessment),
+                "issues": [
+                    {**issue._asdict(), "start": s.start_char, "end": s.end_char}
+                    for s, issue in issues
+                ],
+                "rating": rating,
+                "version": self.assessor.version,
+            }
+
+    def score_orders(self, doc: Doc, orders: Any, model: str | None = None) -> np.ndarray:
+        """Score orders of a Doc's sentences without parsing or encoding them again.
+
+        orders: Each a permutation of the indices of `doc.spans["coherence_sents"]`.
+        model (str | None): A key of `doc._.coherence_scores`; by default their best combination.
+        RETURNS (ndarray): One score for each order. Higher is more coherent.
+        """
+        discourse = self.discourse(doc)
+        n = len(discourse)
+        rows = orders if isinstance(orders, np.ndarray) else list(orders)
+        try:
+            array = np.asarray(rows) if len(rows) else np.zeros((0, n), int)
+            is_valid = array.shape[1:] == (n,) and (np.sort(array) == np.arange(n)).all()
+        except (ValueError, TypeError):
+            is_valid = False
+        if not is_valid:
+            raise CoherenceError(
+                f"orders must be a list of orders, each a permutation of the {n} indices of "
+                'doc.spans["coherence_sents"], counted from 0'
+            )
+        order_model = self.assessor.order_model(model)
+        key = (self.assessor, model)
+        return discourse.remember(key, lambda: order_model.prepare(discourse))(
+            array.astype(np.intp)
+        )
+
+    def reorder(self, doc: Doc) -> list[int]:
+        """Indices of `doc.spans["coherence_sents"]`: as they stand, unless another order is clearly better."""
+        return self.assessor.reorder(self.discourse(doc))
+
+    def _references(self, examples: Iterable[Example]) -> list[Discourse]:
+        docs = [example.reference for example in examples]
+        return [d for at in range(0, len(docs), 64) for d in self.discourses(docs[at : at + 64])]
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        train: dict[str, dict[str, Any]] | None = None,
+    ) -> None:
+        """Train models on the examples' reference texts. Any not named keep their weights.
+
+        train (dict | None): For each score name, the settings of the model to train. The key
+            "model" names it, if it is not the one that the score name has now.
+        """
+        if not train:
+            return
+        documents = self._references(get_examples())
+        models = dict(self.assessor.models)
+        for name, settings in train.items():
+            settings = dict(settings)
+            kind = settings.pop(
+                "model", models[name].name if name in models else name.replace("_", "-")
+            )
+            models[name] = train_any(kind, documents, **settings)
+        self._use(self.assessor.with_models(models))
+
+    def _use(self, assessor: Assessor) -> None:
+        self.assessor = assessor
+        self.model = order_weights_layer(assessor.weights)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Learn how much each model counts, from the reference texts against their shuffles."""
+        losses = {} if losses is None else losses
+        loss = backpropagate(
+            self.model, list(self.assessor.models.values()), self._references(examples)
+        )
+        losses[self.name] = losses.get(self.name, 0.0) + loss
+        if sgd:
+            self.finish_update(sgd)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        self.model.finish_update(sgd)
+        self.assessor = self.assessor.with_weights(
+            np.exp(self.model.get_param("log_weights")).tolist()
+        )
+
+    def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
+        return score_discrimination(self.assessor.order_model(), self._references(examples))
+
+    def to_files(self) -> storage.Files:
+        rater = storage.nest("rater", self.rater.to_files()) if self.rater else {}
+        assessor = storage.nest("assessor", self.assessor.to_files())
+        own_encoder = self._parsing.encoder is not self.assessor.neural.encoder
+        return (
+            assessor
+            | rater
+            | self._linking.to_files()
+            | (self._parsing.to_files() if own_encoder else {})
+        )
+
+    def from_files(self, files: storage.Files) -> None:
+        self._use(Assessor.from_files(storage.subfolder(files, "assessor")))
+        self._linking.from_files(files)
+        self._parsing.encoder = self.assessor.neural.encoder
+        if "encoder/meta.json" in files:
+            self._parsing.from_files(files)
+        if self._rater_source and (saved := storage.subfolder(files, "rater")):
+            self.rater = Rater.from_files(saved)
+
+
+@Language.factory(
+    "coherence",
+    assigns=[*parser.ASSIGNS, *entities.ASSIGNS[1:], *_ASSIGNS],
+    retokenizes=True,
+    default_config={
+        "models": None,
+        "rater": None,
+        "parser": "builtin",
+        "coreference": None,
+        "clusters_prefix": entities.CLUSTERS_PREFIX,
+        "threads": None,
+    },
+    default_score_weights={"coherence_accuracy": 1.0, "coherence_f": 0.0},
+)
+def make_coherence(
+    nlp: Language,
+    name: str,
+    models: dict[str, str] | None,
+    rater: str | None,
+    parser: str,
+    coreference: str | None,
+    clusters_prefix: str,
+    threads: int | None,
+) -> Coherence:
+    """Construct the component that scores a text and locates its breaks.
+
+    models (dict | None): From score name to a bundled model's name or a model folder; by default
+        the four bundled scores.
+    rater (str | None): A folder made by `spacy-coherence train rater`.
+    coreference (str | None): As for `coherence_entities`; by default what that component found,
+        or "same_head".
+
+    The other settings are those of `coherence_parser` and `coherence_entities`.
+    """
+    if models == {}:
+        raise CoherenceError('models must name at least one model, as in {"grid": "grid"}')
+    component = Coherence(
+        name,
+        Parsing(parser, threads),
+        Linking(coreference, clusters_prefix),
+        models or DEFAULT_MODELS,
+        rater,
+    )
+    # A pipeline that is being loaded brings its own copy of each model, and the folders in its
+    # settings may be long gone. Only a new component checks them now.
+    built = nlp.meta.setdefault(_META_KEY, [])
+    if name not in built:
+        _ = component.assessor, component.rater
+        built.append(name)
+    return component

@@ -1,0 +1,102 @@
+"""The `._.` attributes. Each is a getter over the Doc's record, and None where that has no answer."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+from ..assessment.indices import indices
+from ..entities.grid import EntityGrid
+from ..models.registry import DEFAULT_MODELS
+from ..report.html import Report
+from ..syntax.treebank import read_tree
+from ..syntax.trees import Tree
+from . import state
+from .reviews import review_of, suggested_order
+
+
+def _assessed(key: str, doc: Doc) -> Any:
+    return state.stored(doc).get("assessment", {}).get(key)
+
+
+def _by_model(key: str, doc: Doc) -> dict[str, float | None] | None:
+    scores = _assessed(key, doc)
+    return None if scores is None else dict.fromkeys(DEFAULT_MODELS) | scores
+
+
+def _skipped_mentions(doc: Doc) -> int | None:
+    return state.stored(doc).get("skipped_mentions")
+
+
+def _grid(doc: Doc) -> EntityGrid | None:
+    return state.discourse_of(doc).grid if "coreference" in state.stored(doc) else None
+
+
+def _indices(doc: Doc) -> dict[str, float | None] | None:
+    signals = _assessed("signals", doc)
+    return (
+        None if signals is None else indices(state.discourse_of(doc), state.layout_of(doc), signals)
+    )
+
+
+def _report(doc: Doc) -> Report | None:
+    return Report(review_of(doc, order=suggested_order(doc))) if _assessed("status", doc) else None
+
+
+def _sentence_index(span: Span) -> int | None:
+    """The scored sentence that the span holds, give or take white space and Markdown marks."""
+    offsets = state.stored(span.doc).get("offsets", ())
+    k = bisect_left(offsets, span.start_char, key=lambda words: words[0])
+    if k == len(offsets) or offsets[k][-1] >= span.end_char:
+        return None
+    return None if k + 1 < len(offsets) and offsets[k + 1][0] < span.end_char else k
+
+
+def _sentence_score(span: Span) -> float | None:
+    k, scores = _sentence_index(span), _assessed("sentence_scores", span.doc)
+    return None if k is None or scores is None else scores[k]
+
+
+def _tree(span: Span) -> Tree | None:
+    k = _sentence_index(span)
+    return None if k is None else read_tree(state.stored(span.doc)["trees"][k])
+
+
+def _reason(span: Span) -> str | None:
+    issues = _assessed("issues", span.doc) or ()
+    key = (span.start_char, span.end_char, span.label_)
+    k = bisect_left(issues, key, key=lambda issue: (issue["start"], issue["end"], issue["kind"]))
+    is_found = k < len(issues) and (issues[k]["start"], issues[k]["end"], issues[k]["kind"]) == key
+    return issues[k]["reason"] if is_found else None
+
+
+_DOC_GETTERS: dict[str, Callable[[Doc], Any]] = {
+    **{
+        f"coherence_{key}": partial(_assessed, key)
+        for key in ("score", "status", "rating", "version")
+    },
+    **{f"coherence_{key}": partial(_by_model, key) for key in ("scores", "raw_scores")},
+    "coherence_indices": _indices,
+    "coherence_report": _report,
+    "coherence_skipped_mentions": _skipped_mentions,
+    "entity_grid": _grid,
+}
+_SPAN_GETTERS = {
+    "coherence_score": _sentence_score,
+    "coherence_reason": _reason,
+    "parse_tree": _tree,
+}
+
+
+def register_extensions() -> None:
+    for name, doc_getter in _DOC_GETTERS.items():
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, getter=doc_getter)
+    for name, span_getter in _SPAN_GETTERS.items():
+        if not Span.has_extension(name):
+            Span.set_extension(name, getter=span_getter)
+
+
+register_extensions()

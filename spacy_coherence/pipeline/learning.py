@@ -1,0 +1,63 @@
+"""Training from a pipeline: whole models, and with `nlp.update` their weights in the order score."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from thinc.api import Model as ThincModel
+from thinc.api import NumpyOps
+
+from ..entities.discourse import Discourse
+from ..errors import CoherenceError
+from ..models.base import Model
+from ..models.joint import margins
+from ..models.linear import log_sigmoid, sigmoid
+from ..models.registry import train_model
+from ..tasks.discrimination import random_orders
+
+
+def train_any(name: str, documents: Iterable[Discourse], **settings: Any) -> Model:
+    """Train and calibrate any model by name, with torch if it needs it."""
+    if name != "neural":
+        return train_model(name, documents, **settings)
+    try:
+        from ..training.adapt import adapt_neural
+    except ImportError as error:
+        raise CoherenceError(
+            f'training {name} needs torch ({error}). Run: pip install "spacy-coherence[train]"'
+        ) from error
+    return train_model(name, documents, fit=adapt_neural, **settings)
+
+
+def _forward(
+    layer: ThincModel[Any, Any], differences: np.ndarray, is_train: bool
+) -> tuple[Any, Callable[[Any], Any]]:
+    weights = np.exp(layer.get_param("log_weights"))
+
+    def backward(gradient: np.ndarray) -> Any:
+        layer.inc_grad("log_weights", (gradient @ differences * weights).astype(np.float32))
+        return np.outer(gradient, weights)
+
+    return differences @ weights, backward
+
+
+def order_weights_layer(weights: Mapping[str, float]) -> ThincModel[Any, Any]:
+    """A weighted sum whose weights stay positive, so that no model can count backwards."""
+    start = np.log(np.array(list(weights.values()), np.float32).clip(1e-4))
+    return ThincModel("order_weights", _forward, params={"log_weights": start}, ops=NumpyOps())
+
+
+def backpropagate(
+    layer: ThincModel[Any, Any], models: Sequence[Model], discourses: Iterable[Discourse]
+) -> float:
+    """Add the gradient of the logistic loss of originals against shuffles, and return that loss."""
+    rows = [
+        np.transpose([margins(model, discourse, random_orders(discourse)) for model in models])
+        for discourse in discourses
+        if len(discourse) > 1
+    ]
+    if not rows:
+        return 0.0
+    totals, backward = layer.begin_update(np.vstack(rows))
+    backward(-sigmoid(-totals) / len(totals))
+    return float(-log_sigmoid(totals).mean())

@@ -1,0 +1,134 @@
+"""The two steps before scoring, which each component runs if the Doc has not had them."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from spacy.tokens import Doc
+
+from .. import storage
+from ..entities.discourse import Chains, Discourse, ParsedSentence, gold_chains
+from ..entities.mentions import ROLE_SYMBOLS
+from ..entities.resolver import CoreferenceModel, bundled_resolver
+from ..errors import CoherenceError
+from ..syntax.benepar_parser import BeneparParser, host_trees, make_getters_picklable
+from ..syntax.encoder import Encoder, bundled_encoder, load_encoder
+from ..syntax.sentences import find_sentences
+from . import state
+from .clusters import cluster_chains
+
+COREFERENCE_OPTIONS = ("same_head", "builtin", "spans", "gold")
+
+
+class Parsing:
+    """Gives Docs sentences and trees."""
+
+    def __init__(self, parser: str, threads: int | None) -> None:
+        if threads is not None and threads < 1:
+            raise CoherenceError(f"threads must be at least 1, not {threads}")
+        self._threads = threads
+        self._benepar = None if parser == "builtin" else BeneparParser(parser)
+        make_getters_picklable()
+
+    @cached_property
+    def encoder(self) -> Encoder:
+        return bundled_encoder()
+
+    def to_files(self) -> storage.Files:
+        return storage.nest("encoder", self.encoder.files)
+
+    def from_files(self, files: storage.Files) -> None:
+        self.encoder = load_encoder(storage.subfolder(files, "encoder"))
+
+    def __call__(self, docs: Sequence[Doc]) -> Iterator[list[ParsedSentence] | None]:
+        """For each Doc its sentences, or None if it had trees already, which are kept."""
+        found = [None if state.stored(doc) else find_sentences(doc) for doc in docs]
+        outputs = self.encoder(
+            [s.words for sentences in found for s in sentences or ()], self._threads
+        )
+        for doc, sentences in zip(docs, found, strict=True):
+            if sentences is None:
+                yield None
+                continue
+            own = list(islice(outputs, len(sentences)))
+            trees, encodings = [tree for tree, _ in own], [encoding for _, encoding in own]
+            parser = self.encoder.version
+            if (hosted := host_trees(doc, sentences)) is not None:
+                trees, parser = hosted, "benepar"
+            elif self._benepar:
+                trees, parser = list(self._benepar([s.words for s in sentences], trees)), "benepar"
+            state.store_syntax(doc, sentences, trees, parser, encodings, self.encoder.version)
+            yield list(map(ParsedSentence.of, trees, encodings))
+
+
+class Linking:
+    """Gives a parsed Doc its mentions and entities. With no option named, a Doc's own are kept."""
+
+    def __init__(self, coreference: str | None, clusters_prefix: str) -> None:
+        if coreference not in (None, *COREFERENCE_OPTIONS):
+            raise CoherenceError(
+                f"coreference must be one of {COREFERENCE_OPTIONS}, not {coreference!r}"
+            )
+        self.coreference, self._prefix = coreference, clusters_prefix
+
+    @cached_property
+    def resolver(self) -> CoreferenceModel:
+        return bundled_resolver()
+
+    def to_files(self) -> storage.Files:
+        return (
+            storage.nest("coreference", self.resolver.to_files())
+            if self.coreference == "builtin"
+            else {}
+        )
+
+    def from_files(self, files: storage.Files) -> None:
+        if self.coreference == "builtin" and (saved := storage.subfolder(files, "coreference")):
+            self.resolver = CoreferenceModel.from_files(saved)
+
+    def _chains(
+        self, doc: Doc, option: str, sentences: Sequence[ParsedSentence]
+    ) -> tuple[Chains | None, int]:
+        """The chains, and how many given mentions could not be aligned."""
+        if option == "spans":
+            return cluster_chains(doc, sentences, self._prefix)
+        if option == "gold":
+            chains = gold_chains(sentences)
+            if sentences and all(chain is None for row in chains for chain in row):
+                raise CoherenceError(
+                    'coreference="gold" needs trees marked with chains, as in (NP#-1 ...), and this '
+                    'document has none. Use "same_head" or "builtin"'
+                )
+            return chains, 0
+        return (self.resolver(sentences) if option == "builtin" else None), 0
+
+    def __call__(self, doc: Doc, sentences: Sequence[ParsedSentence] | None = None) -> Discourse:
+        record: dict[str, Any] = state.stored(doc)
+        sentences = state.parsed_sentences(doc) if sentences is None else sentences
+        option = self.coreference or record.get("coreference", "same_head")
+        is_new = record.get("coreference") != option
+        if is_new:
+            chains, skipped = self._chains(doc, option, sentences)
+            record.pop("assessment", None)
+            doc.spans.pop(state.ISSUES, None)
+            record.update(coreference=option, chains=chains, skipped_mentions=skipped)
+        resolver = self.resolver if option == "builtin" else None
+        discourse = Discourse.of(sentences, "", record["chains"], resolver, record["encoder"])
+        if is_new:
+            span, names = state.WordSpans(doc), discourse.grid.entities
+            doc.spans[state.MENTIONS] = [
+                span(
+                    i,
+                    mention.node.start,
+                    mention.node.end,
+                    ROLE_SYMBOLS[mention.role],
+                    names[entity],
+                )
+                for i, (sentence, entities) in enumerate(
+                    zip(sentences, discourse.entity_ids, strict=True)
+                )
+                for mention, entity in zip(sentence.mentions, entities, strict=True)
+                if entity >= 0
+            ]
+        return discourse

@@ -1,0 +1,103 @@
+"""What the components keep in `doc.user_data`: plain data, placed by character offsets."""
+
+import base64
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from spacy.tokens import Doc, Span
+
+from ..assessment.results import Assessment, Issue, Layout
+from ..entities.discourse import Discourse, ParsedSentence
+from ..errors import CoherenceError
+from ..syntax.encoding import Encoding
+from ..syntax.sentences import Sentence
+from ..syntax.treebank import read_tree
+from ..syntax.trees import Tree
+
+KEY = "spacy_coherence"
+FORMAT = 1
+SENTENCES, MENTIONS, ISSUES = "coherence_sents", "coherence_mentions", "coherence_issues"
+
+
+def _extent(doc: Doc) -> int:
+    return doc[-1].idx + len(doc[-1]) if len(doc) else 0
+
+
+def stored(doc: Doc) -> dict[str, Any]:
+    """The Doc's record. A copy of part of a Doc may inherit one, which is not its own."""
+    state: dict[str, Any] = doc.user_data.get(KEY, {})
+    if state.get("format", FORMAT) > FORMAT:
+        raise CoherenceError("this Doc was saved by a newer spacy-coherence; upgrade the package")
+    return state if state and state["extent"] == _extent(doc) else {}
+
+
+def store_syntax(
+    doc: Doc,
+    sentences: Sequence[Sentence],
+    trees: Sequence[Tree],
+    parser: str,
+    encodings: Sequence[Encoding] = (),
+    encoder: str | None = None,
+) -> None:
+    """Start the Doc's record afresh. parser: What made the trees."""
+    offsets = doc.to_array("IDX").tolist()
+    doc.user_data[KEY] = {
+        "format": FORMAT,
+        "extent": _extent(doc),
+        "parser": parser,
+        "encoder": encoder,
+        "trees": [str(tree) for tree in trees],
+        "offsets": [[offsets[i] for i in sentence.tokens] for sentence in sentences],
+        "paragraphs": [sentence.paragraph for sentence in sentences],
+        "items": [sentence.is_item for sentence in sentences],
+        "encodings": [base64.b64encode(encoding.to_bytes()).decode() for encoding in encodings],
+    }
+    doc.spans[SENTENCES] = [
+        doc[sentence.tokens[0] : sentence.tokens[-1] + 1] for sentence in sentences
+    ]
+    for key in (MENTIONS, ISSUES):
+        doc.spans.pop(key, None)
+
+
+def parsed_sentences(doc: Doc) -> list[ParsedSentence]:
+    state = stored(doc)
+    encodings = [Encoding.from_bytes(base64.b64decode(data)) for data in state["encodings"]]
+    return [
+        ParsedSentence.of(read_tree(tree), encodings[k] if encodings else None)
+        for k, tree in enumerate(state["trees"])
+    ]
+
+
+def discourse_of(doc: Doc) -> Discourse:
+    """The Doc's entities as they were linked."""
+    state = stored(doc)
+    return Discourse.of(parsed_sentences(doc), chains=state["chains"], encoder=state["encoder"])
+
+
+def layout_of(doc: Doc) -> Layout:
+    state = stored(doc)
+    return Layout(state["paragraphs"], state["items"])
+
+
+def assessment_of(doc: Doc) -> Assessment:
+    """A scored Doc's assessment. Its issues are placed by characters, not by words."""
+    record = stored(doc)["assessment"]
+    fields = {field.name: record[field.name] for field in dataclasses.fields(Assessment)}
+    return Assessment(**fields | {"issues": [Issue(**issue) for issue in record["issues"]]})
+
+
+class WordSpans:
+    """From the words of scored sentences to the Doc's tokens, even if those were merged since."""
+
+    def __init__(self, doc: Doc) -> None:
+        starts, offsets = doc.to_array("IDX").astype(int), stored(doc)["offsets"]
+        self._doc = doc
+        self.tokens = [(np.searchsorted(starts, each, "right") - 1).tolist() for each in offsets]
+
+    def __call__(
+        self, sentence: int, start: int, end: int, label: str = "", name: str = ""
+    ) -> Span:
+        tokens = self.tokens[sentence]
+        return Span(self._doc, tokens[start], tokens[end - 1] + 1, label, span_id=name)

@@ -1,0 +1,1 @@
+"""Terminal, notebook and HTML views of an assessment."""

@@ -1,0 +1,95 @@
+"""Saved weights: a folder, or the same files in memory, with a `meta.json` and no pickle."""
+
+import hashlib
+import io
+import json
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .errors import CoherenceError
+
+FORMAT = 1
+BUNDLED = Path(__file__).parent / "data"
+
+# File contents by relative path, with forward slashes.
+Files = dict[str, bytes]
+_SUFFIXES = (".json", ".npz", ".onnx")
+
+
+def read_folder(folder: Path) -> Files:
+    if not (folder / "meta.json").is_file():
+        raise CoherenceError(f"{folder} is not a model folder: it has no meta.json")
+    paths = sorted(path for path in folder.rglob("*") if path.suffix in _SUFFIXES)
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def check_output_folder(folder: Path) -> None:
+    """Refuse a place where saving would overwrite anything but an earlier model."""
+    if folder.is_file() or any(folder.glob("*")) and not (folder / "arrays.npz").exists():
+        raise CoherenceError(f"{folder} already holds other files; name a new or empty folder")
+
+
+def write_folder(folder: Path, files: Files) -> None:
+    """Write the files, each one whole or not at all."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        for k, content in enumerate(files.values()):
+            Path(scratch, str(k)).write_bytes(content)
+        for k, name in enumerate(files):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            Path(scratch, str(k)).replace(folder / name)
+
+
+def nest(prefix: str, files: Files) -> Files:
+    return {f"{prefix}/{name}": content for name, content in files.items()}
+
+
+def subfolder(files: Files, prefix: str) -> Files:
+    start = f"{prefix}/"
+    return {name[len(start) :]: data for name, data in files.items() if name.startswith(start)}
+
+
+def fingerprint(*contents: bytes) -> str:
+    """A short name that changes whenever the contents do."""
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content)
+    return digest.hexdigest()[:12]
+
+
+def pack(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Files:
+    """`meta.json` and `arrays.npz`."""
+    buffer = io.BytesIO()
+    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    text = json.dumps({"format": FORMAT, **meta}, indent=1) + "\n"
+    return {"meta.json": text.encode(), "arrays.npz": buffer.getvalue()}
+
+
+def unpack(files: Files) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    meta = json.loads(files["meta.json"])
+    if meta.pop("format") > FORMAT:
+        raise CoherenceError("it was saved by a newer spacy-coherence; upgrade the package")
+    with np.load(io.BytesIO(files["arrays.npz"]), allow_pickle=False) as arrays:
+        return meta, dict(arrays)
+
+
+@contextmanager
+def loading(source: object) -> Iterator[None]:
+    """Turn whatever damaged weights raise into an error that names them."""
+    try:
+        yield
+    except CoherenceError as error:
+        if str(source) in str(error):
+            raise
+        raise CoherenceError(f"cannot load {source}: {error}") from error
+    except (LookupError, ValueError, TypeError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise CoherenceError(
+            f"cannot load {source}: it is damaged or incomplete ({type(error).__name__}: {error})"
+        ) from error

@@ -1,0 +1,1 @@
+"""Sentences, trees, heads, the treebank format, and the parser with its encoder."""

@@ -1,0 +1,167 @@
+"""The bundled encoder: one int8 ONNX pass per sentence gives its tree and its encoding."""
+
+import math
+import multiprocessing
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import storage
+from ..errors import CoherenceError
+from .chart import ChartDecoder
+from .encoding import ORDER_SIZE, Encoding
+from .pieces import Pieces, PieceSplitter, cut_points
+from .trees import Bracket, Tree, build_tree
+
+_PIECES_PER_RUN = 512
+_SENTENCES_AT_ONCE = 4096
+_MAX_DEFAULT_THREADS = 4
+
+
+class _Part(NamedTuple):
+    """The output for a sentence, or for one stretch of a very long one."""
+
+    tags: list[str]
+    brackets: list[Bracket]
+    vector: np.ndarray
+    marks: np.ndarray
+
+
+def default_threads() -> int:
+    """One in a worker process; otherwise OMP_NUM_THREADS, or the CPUs allowed, up to four."""
+    if multiprocessing.parent_process():
+        return 1
+    if os.environ.get("OMP_NUM_THREADS", "").isdigit():
+        return max(1, int(os.environ["OMP_NUM_THREADS"]))
+    import joblib
+
+    return min(joblib.cpu_count(), _MAX_DEFAULT_THREADS)
+
+
+class Encoder:
+    """Parses and encodes sentences. Safe to share between threads, and to fork or pickle."""
+
+    def __init__(self, files: storage.Files) -> None:
+        self.files = files
+        meta, arrays = storage.unpack(files)
+        self.version: str = meta["version"]
+        self._markers = tuple(meta["markers"])
+        self._decode = ChartDecoder(meta["tags"], meta["labels"], **arrays)
+        if self.version != storage.fingerprint(files["encoder.onnx"], files["tokenizer.json"]):
+            raise CoherenceError("its encoder is damaged: the files do not match their checksum")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return load_encoder, (self.files,)
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        # The session has no threads of its own, which a fork would lose; `__call__` brings them.
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_mem_pattern = False
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        return onnxruntime.InferenceSession(
+            self.files["encoder.onnx"], options, ["CPUExecutionProvider"]
+        )
+
+    @cached_property
+    def _split(self) -> PieceSplitter:
+        from tokenizers import Tokenizer
+
+        return PieceSplitter(
+            Tokenizer.from_str(self.files["tokenizer.json"].decode()), self._markers
+        )
+
+    def _run(self, group: Sequence[Pieces]) -> list[_Part]:
+        """The sentences have equally many pieces, so that no padding can affect them."""
+        length = len(group[0].ids)
+        after = np.array([k * length + f for k, pieces in enumerate(group) for f in pieces.fences])
+        chart, marks, vectors = self._session.run(
+            None,
+            {
+                "ids": np.array([pieces.ids for pieces in group], np.int64),
+                "shapes": np.array([pieces.shapes for pieces in group], np.int64),
+                "positions": np.arange(length, dtype=np.int64),
+                "sides": np.stack([after - 1, after], 1).astype(np.int64),
+                "shares": np.full((1, length), 1 / length, np.float32),
+            },
+        )
+        parts, at = [], 0
+        for pieces, vector in zip(group, vectors, strict=True):
+            end = at + len(pieces.fences)
+            parts.append(_Part(*self._decode(chart[at:end]), vector, marks[at : end - 1]))
+            at = end
+        return parts
+
+    def _parts(self, stretches: Sequence[Sequence[str]], threads: int) -> list[_Part]:
+        pieces = [self._split(words) for words in stretches]
+        by_length = defaultdict(list)
+        for k, sentence in enumerate(pieces):
+            by_length[len(sentence.ids)].append(k)
+        groups = [
+            members[at : at + math.ceil(_PIECES_PER_RUN / length)]
+            for length, members in by_length.items()
+            for at in range(0, len(members), math.ceil(_PIECES_PER_RUN / length))
+        ]
+        batches = [[pieces[k] for k in group] for group in groups]
+        if threads > 1 and len(groups) > 1 and self._session:
+            with ThreadPoolExecutor(threads) as pool:
+                results = list(pool.map(self._run, batches))
+        else:
+            results = list(map(self._run, batches))
+        found = {
+            k: p
+            for g, parts in zip(groups, results, strict=True)
+            for k, p in zip(g, parts, strict=True)
+        }
+        return [found[k] for k in range(len(pieces))]
+
+    def __call__(
+        self, sentences: Sequence[Sequence[str]], threads: int | None = None
+    ) -> Iterator[tuple[Tree, Encoding]]:
+        """Each sentence's tree and encoding, which do not depend on the other sentences."""
+        for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
+            batch = sentences[at : at + _SENTENCES_AT_ONCE]
+            cuts = [cut_points(words) for words in batch]
+            stretches = [
+                words[a:b]
+                for words, points in zip(batch, cuts, strict=True)
+                for a, b in zip(points, points[1:], strict=False)
+            ]
+            parts = iter(self._parts(stretches, threads or default_threads()))
+            for words, points in zip(batch, cuts, strict=True):
+                yield _assemble(words, points, [next(parts) for _ in points[1:]])
+
+
+def _assemble(words: Sequence[str], cuts: list[int], parts: list[_Part]) -> tuple[Tree, Encoding]:
+    tags, brackets, vector, marks = parts[0]
+    if len(parts) > 1:
+        tags = [tag for part in parts for tag in part.tags]
+        brackets = [
+            (start + cut, end + cut, labels)
+            for cut, part in zip(cuts, parts, strict=False)
+            for start, end, labels in part.brackets
+        ]
+        vector = np.mean([part.vector for part in parts], 0)
+        marks = np.concatenate([part.marks for part in parts])
+    vector[ORDER_SIZE:] /= np.linalg.norm(vector[ORDER_SIZE:])
+    return build_tree(words, tags, brackets), Encoding(vector.astype("<f2"), marks.astype("<f2"))
+
+
+@cache
+def bundled_encoder() -> Encoder:
+    folder = storage.BUNDLED / "neural" / "encoder"
+    with storage.loading(folder):
+        return Encoder(storage.read_folder(folder))
+
+
+def load_encoder(files: storage.Files) -> Encoder:
+    """Saved copies of the bundled encoder all share its memory."""
+    return bundled_encoder() if files == bundled_encoder().files else Encoder(files)

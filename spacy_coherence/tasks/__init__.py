@@ -1,0 +1,1 @@
+"""Discrimination, insertion, ordering, parser accuracy and agreement with people."""

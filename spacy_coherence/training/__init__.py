@@ -1,0 +1,1 @@
+"""Whatever needs torch: training loops, networks and their export to ONNX."""
