@@ -11,8 +11,10 @@ def _read(data: bytes) -> tuple[str, str]:
     """The text and its encoding: Unicode with a byte-order mark, UTF-8, or else Windows-1252."""
     from bs4.dammit import UnicodeDammit
 
+    if not data.lstrip(b"\xef\xbb\xbf\xff\xfe"):
+        return "", "utf-8"
     found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    if found.unicode_markup is None or "\0" in found.unicode_markup:
+    if found.unicode_markup is None or found.unicode_markup.count("\0") > 1 + len(data) // 200:
         raise CoherenceError("it is not a text file; save it as UTF-8 text or as .docx")
     return found.unicode_markup, found.original_encoding or "utf-8"
 

@@ -1,4 +1,7 @@
-def fit_signal_weights(assessor, excerpts, corpora):
-    from spacy_coherence.assessment.signals import SIGNALS
+"""The overall score's weights: one for each signal, and a bias."""
 
+from spacy_coherence.assessment.signals import SIGNALS
+
+
+def fit_signal_weights(assessor, excerpts, corpora):
     return {"bias": -14.0, **dict.fromkeys(SIGNALS, 2.0)}

@@ -22,6 +22,7 @@ for command in (
     views.grid,
     views.text,
     views.parse,
+    views.docbin,
     train.train,
     train.show,
     tasks.discriminate,

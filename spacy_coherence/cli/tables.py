@@ -16,6 +16,7 @@ from .documents import MAX_UNPACKED_BYTES, check_unpacked_size
 from .records import Columns, Record
 
 _SAMPLE = 200
+_PROSE_WORDS = 20
 _TEXT_NAMES = frozenset(
     {"text", "essay", "full_text", "content", "body", "response", "answer", "summary"}
 )
@@ -165,12 +166,19 @@ def _sheets(path: Path, wanted: str | None) -> list[tuple[str, Iterator[Row]]]:
     if suffix != ".xls":
         check_unpacked_size(path, MAX_UNPACKED_BYTES)
     book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
-    return [
-        (
-            f"{path}:{name}" if len(book.sheet_names) > 1 else str(path),
-            _named_rows(book.get_sheet_by_name(name).to_python(skip_empty_area=False), wanted),
-        )
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         for name in book.sheet_names
+    }
+    # Beside a sheet of essays, one that has only short lines holds notes.
+    sheets = {
+        name: rows
+        for name, rows in sheets.items()
+        if any(_words(cell) >= _PROSE_WORDS for row in rows for cell in row)
+    } or sheets
+    return [
+        (f"{path}:{name}" if len(sheets) > 1 else str(path), _named_rows(rows, wanted))
+        for name, rows in sheets.items()
     ]
 
 
@@ -178,7 +186,8 @@ def _text_column(rows: Sequence[dict[str, Any]], names: Sequence[str]) -> str:
     def holds_prose(name: str) -> bool:
         cells = [row[name] for row in rows if not _is_blank(row.get(name))]
         prose = sum(
-            _words(c) >= 20 or _words(c) >= 6 and any(stop in c for stop in ".!?") for c in cells
+            _words(c) >= _PROSE_WORDS or _words(c) >= 6 and any(stop in c for stop in ".!?")
+            for c in cells
         )
         return prose > 0 and prose >= 0.3 * len(cells)
 
@@ -242,4 +251,4 @@ def table_records(path: Path, columns: Columns) -> Iterator[Record]:
             if "could each be" in str(error):
                 raise faults[-1] from None
     if not found:
-        raise faults[0] if faults else CoherenceError("it has no rows below its header")
+        raise faults[0] if faults else CoherenceError("it has no rows of texts")

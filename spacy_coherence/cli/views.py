@@ -1,16 +1,24 @@
-"""The `text`, `parse` and `grid` commands."""
+"""The `text`, `parse`, `grid` and `docbin` commands."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import chain, islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from spacy.tokens import DocBin
 
 from ..entities.discourse import Discourse
+from ..pipeline import state
 from ..report.terminal import printable
+from ..syntax.sentences import find_sentences
 from ..syntax.treebank import write_documents
 from . import options
 from .inputs import list_files, read_records
+from .outputs import check_output, whole_file
 from .records import Columns, Record
-from .running import Setup, discourses, run
+from .running import Setup, discourses, pipeline, record_doc, run
 
 View = Callable[[Discourse], str]
 
@@ -19,20 +27,31 @@ def _viewed(view: View, setup: Setup, records: Sequence[Record]) -> list[tuple[s
     return [(discourse.name, view(discourse)) for discourse in discourses(setup, records)]
 
 
+def _sentences(setup: Setup, records: Sequence[Record]) -> list[tuple[str, str]]:
+    """Sentences are found without the parser, unless trees have settled them already."""
+    found = []
+    for record in records:
+        doc = record_doc(pipeline(setup), record)
+        sentences = state.parsed_sentences(doc) if state.stored(doc) else find_sentences(doc)
+        found.append((record.id, "\n".join(" ".join(sentence.words) for sentence in sentences)))
+    return found
+
+
 def _print(
-    view: View, paths: options.Paths, columns: Columns, setup: Setup, jobs: int, named: bool = True
+    work: Callable[[Setup, Sequence[Record]], list[tuple[str, str]]],
+    paths: options.Paths,
+    columns: Columns,
+    setup: Setup,
+    jobs: int,
+    named: bool = True,
 ) -> None:
     """A blank line parts documents, and each of several has its name above it."""
-    results = run(partial(_viewed, view), setup, read_records(list_files(paths), columns), jobs)
+    results = run(work, setup, read_records(list_files(paths), columns), jobs)
     first = list(islice(results, 2))
     for k, (name, body) in enumerate(chain(first, results)):
         lines = [""] * (k > 0) + [name] * (named and len(first) > 1) + body.splitlines()
         for line in lines:
             print(printable(line))
-
-
-def _sentences(discourse: Discourse) -> str:
-    return "\n".join(" ".join(sentence.words) for sentence in discourse.sentences)
 
 
 def _trees(discourse: Discourse) -> str:
@@ -60,7 +79,7 @@ def parse(
     jobs: options.Jobs = 1,
 ) -> None:
     """Print Penn Treebank trees, one a line, with a blank line between documents."""
-    _print(_trees, paths, Columns(text_column), Setup(parser), jobs, named=False)
+    _print(partial(_viewed, _trees), paths, Columns(text_column), Setup(parser), jobs, named=False)
 
 
 def grid(
@@ -72,4 +91,26 @@ def grid(
     jobs: options.Jobs = 1,
 ) -> None:
     """Print entity grids: a line for each entity, a column for each sentence."""
-    _print(_grid, paths, Columns(text_column, id_column), Setup(parser, coreference), jobs)
+    _print(
+        partial(_viewed, _grid),
+        paths,
+        Columns(text_column, id_column),
+        Setup(parser, coreference),
+        jobs,
+    )
+
+
+def docbin(
+    paths: options.Paths,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
+    text_column: options.TextColumn = None,
+) -> None:
+    """Save texts or trees as a DocBin, which `spacy evaluate` and `spacy apply` read."""
+    files = list_files(paths)
+    check_output(output, files, [".spacy"])
+    docs = (
+        record_doc(pipeline(Setup()), record)
+        for record in read_records(files, Columns(text_column))
+    )
+    with whole_file(output) as scratch:
+        DocBin(store_user_data=True, docs=docs).to_disk(scratch)

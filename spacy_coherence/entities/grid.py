@@ -98,7 +98,7 @@ class EntityGrid:
 
 def read_grid(text: str) -> EntityGrid:
     """Read an `.EGrid` file: on each line a head, then one role for each sentence."""
-    lines = [(k, line.split()) for k, line in enumerate(text.split("\n"), 1) if line.strip()]
+    lines = [(k, line.split()) for k, line in enumerate(text.splitlines(), 1) if line.strip()]
     n = len(lines[0][1]) - 1 if lines else 0
     rows = ["".join(fields[1:]) for _, fields in lines]
     for (number, fields), row in zip(lines, rows, strict=True):
@@ -114,7 +114,7 @@ def read_grid(text: str) -> EntityGrid:
 
 def read_features(text: str, grid: EntityGrid) -> np.ndarray:
     """Read a `.Feats` file: for each of the grid's entities, in any order, its head and nine integers."""
-    rows = [fields for line in text.split("\n") if (fields := line.split())]
+    rows = [fields for line in text.splitlines() if (fields := line.split())]
     rows.sort(key=lambda fields: fields[0].lower())
     if [fields[0].lower() for fields in rows] != sorted(grid.entities):
         raise CoherenceError("its entities are not those of the grid")

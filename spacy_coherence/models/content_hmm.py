@@ -93,11 +93,11 @@ class ContentHMM(base.Model):
     uses_entities = False
 
     class Settings(base.Settings):
-        clusters: int = Field(40, ge=1, le=500, description="Clusters that the topics start from")
+        clusters: int = Field(60, ge=1, le=500, description="Clusters that the topics start from")
         min_size: int = Field(4, ge=1, description="Smaller clusters go to the catch-all topic")
-        smoothing: float = Field(1e-5, gt=0, description="Added to each bigram's count")
+        smoothing: float = Field(0.01, gt=0, description="Added to each bigram's count")
         transition_smoothing: float = Field(
-            0.1, gt=0, description="Added to each transition's count"
+            0.01, gt=0, description="Added to each transition's count"
         )
         iterations: int = Field(20, ge=0, le=1000, description="Most rounds of Viterbi relabelling")
         max_words: int = Field(10_000, ge=1, description="Size of the vocabulary")
@@ -115,9 +115,7 @@ class ContentHMM(base.Model):
         labels, n_topics = _cluster(bigrams, settings)
         for _ in range(settings.iterations + 1):
             counts = bigrams.T @ (labels[:, None] == np.arange(n_topics)).astype(float)
-            path = np.r_[-1, np.insert(labels, cuts, -1), -1]
-            steps = np.zeros((n_topics + 2, n_topics + 2))
-            np.add.at(steps, (path[:-1], path[1:]), 1)
+            steps = sum(map(hmm.independent_steps, np.split(np.eye(n_topics + 1)[labels], cuts)))
             transitions = hmm.smoothed(steps, settings.transition_smoothing)
             emissions = bigrams @ _Emissions(keys, counts, len(words), settings.smoothing)(keys)
             previous, labels = (

@@ -4,6 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+# In training, a text's topics are inferred from the counts of the other folds' texts. With its own
+# words counted, every sentence would stay in whatever topic it started in.
+FOLDS = 8
+
 
 def _scaled(log_emissions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     peaks = log_emissions.max(-1, keepdims=True)
@@ -56,6 +60,13 @@ def best_path(transitions: np.ndarray, log_emissions: np.ndarray) -> np.ndarray:
     for score in reversed(scores):
         path.append(int((score + logs[:-1, path[-1]]).argmax()))
     return np.array(path[:0:-1])
+
+
+def independent_steps(states: np.ndarray) -> np.ndarray:
+    """One text's expected transitions, if each sentence's state is drawn from its own row."""
+    path = np.pad(states, ((1, 1), (0, 1)))
+    path[[0, -1], -1] = 1
+    return np.asarray(path[:-1].T @ path[1:])
 
 
 def smoothed(counts: np.ndarray, smoothing: float) -> np.ndarray:

@@ -54,6 +54,7 @@ class Reading:
             )
             return text.pairs(earlier, later, links, pool).astype(float)
 
+        self._shared, self._as_first = shared, text.as_first.astype(float)
         self._rank, self._table = rank, PairTable(n, n, compute)
 
     def pairs(
@@ -65,6 +66,7 @@ class Reading:
         total = self.singles[orders[:, 0], layer.FIRST] + self.singles[orders[:, -1], layer.LAST]
         total += (self.singles[:, layer.LATENESS].take(orders) * np.linspace(-1, 1, self.n)).sum(1)
         ranks = self._rank[orders]
+        total += self._as_first.take(self._shared.first_uses(ranks)).sum(1)
         for distance, column in enumerate(layer.DISTANCE_COLUMNS[: self.n - 1], 1):
             total += self._table(ranks[:, :-distance], ranks[:, distance:], column).sum(1)
         return total

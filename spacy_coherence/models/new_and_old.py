@@ -10,7 +10,7 @@ from ..entities.discourse import Discourse, ParsedSentence
 from ..entities.mentions import Mention
 from ..syntax.trees import NOUNS
 from .base import Scorer
-from .tables import positions
+from .tables import earliest
 
 NEW, OLD, SINGLETON = range(3)
 
@@ -63,12 +63,8 @@ def first_mention_scorer(n: int, phrases: Sequence[NounPhrase], scores: np.ndarr
     _, firsts = np.unique(chain * n + sentence, return_index=True)
     firsts = firsts[~alone[firsts]]
     gains = scores[firsts, NEW] - scores[firsts, OLD]
-    starts = np.flatnonzero(np.diff(chain[firsts], prepend=-1))
 
     def score(orders: np.ndarray) -> np.ndarray:
-        if not len(firsts):
-            return np.full(len(orders), constant)
-        keys = positions(orders)[:, sentence[firsts]] * len(firsts) + np.arange(len(firsts))
-        return constant + gains.take(np.minimum.reduceat(keys, starts, 1) % len(firsts)).sum(1)
+        return constant + gains.take(earliest(orders, sentence[firsts], chain[firsts])).sum(1)
 
     return Scorer(n, len(phrases), score)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..syntax.encoding import ORDER_SIZE, TOPIC_SIZE, USE_SIZE
 from ..syntax.words import content_stem
-from .tables import ragged
+from .tables import earliest, ragged
 
 # An order's score adds, for every two sentences at most REACH apart, the pair's output in the
 # column for their distance.
@@ -38,6 +38,7 @@ SHAPES = {
     "top_bias": (_TOP,),
     "pair": (_TOP, WRONG_CONNECTIVE + 1),
     "pair_bias": (WRONG_CONNECTIVE + 1,),
+    "first_use": (USE_SIZE,),
     "single": (ORDER_SIZE, OPENS_TEXT + 1),
     "single_bias": (OPENS_TEXT + 1,),
 }
@@ -53,7 +54,8 @@ _PERSONS = {
 
 
 @lru_cache(maxsize=100_000)
-def _key(word: str) -> str | None:
+def word_key(word: str) -> str | None:
+    """What two words must share to count as the same, or None if the word is never counted."""
     return _PERSONS.get(word.lower()) or content_stem(word)
 
 
@@ -70,7 +72,7 @@ class SharedWords:
 
     def __init__(self, sentences: Sequence[Sequence[str]]) -> None:
         ids: dict[str | None, int] = {None: 0}
-        keys = np.array([ids.setdefault(_key(w), len(ids)) for s in sentences for w in s], int)
+        keys = np.array([ids.setdefault(word_key(w), len(ids)) for s in sentences for w in s], int)
         owners = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences])
         self._stride = len(ids)
         codes, rows = np.unique(owners * self._stride + keys, return_index=True)
@@ -79,6 +81,11 @@ class SharedWords:
         kept = elsewhere[codes % self._stride]
         self._codes, self._rows = codes[kept], rows[kept]
         self._bounds = np.searchsorted(self._codes, np.arange(len(sentences) + 1) * self._stride)
+
+    def first_uses(self, orders: np.ndarray) -> np.ndarray:
+        """For each order and each word that recurs, the row at which the reader first meets it."""
+        by_word = np.argsort(self._codes % self._stride, kind="stable")
+        return self._rows[by_word][earliest(orders, *np.divmod(self._codes[by_word], self._stride))]
 
     def links(self, earlier: np.ndarray, later: np.ndarray) -> Links:
         pair, source = ragged(self._bounds[earlier], np.diff(self._bounds)[earlier])
@@ -95,6 +102,8 @@ class PairLayer:
         self._weights, self._uses = weights, uses
         order, self.topics = vectors[:, :ORDER_SIZE], vectors[:, ORDER_SIZE:]
         self._earlier, self._later = order @ weights["earlier"], order @ weights["later"]
+        # What an order gains if it makes this the first use of its word
+        self.as_first = uses @ weights["first_use"]
         self.singles = order @ weights["single"] + weights["single_bias"]
 
     def pairs(self, earlier: Any, later: Any, links: Links, pool: Any) -> Any:

@@ -24,6 +24,18 @@ def padded(orders: np.ndarray, before: int, after: int = 0) -> np.ndarray:
     return result
 
 
+def earliest(orders: np.ndarray, sentences: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each order and group, the index of the member whose sentence comes first.
+
+    sentences, groups: Of each member, sorted by group.
+    """
+    if not len(groups):
+        return np.zeros((len(orders), 0), int)
+    keys = positions(orders)[:, sentences] * len(groups) + np.arange(len(groups))
+    starts = np.flatnonzero(np.diff(groups, prepend=-1))
+    return np.asarray(np.minimum.reduceat(keys, starts, 1) % len(groups))
+
+
 def ragged(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Lay the ranges [start, start + count) end to end: each element's range, and the element."""
     owners = np.repeat(np.arange(len(counts)), counts)

@@ -6,7 +6,7 @@ fitted by EM.
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -18,6 +18,8 @@ from .choices import Choices, Slots
 from .content_hmm import general_words
 from .orders import identity
 from .relaxed_grid import RelaxedGrid, RelaxedSettings, log_chances
+
+_TABLES = ("other", "new", "known")
 
 
 def _other_words(discourse: Discourse) -> list[list[str]]:
@@ -82,14 +84,25 @@ class _Topics:
         )
 
 
+def _start(n: int, settings: Any, rng: np.random.Generator) -> np.ndarray:
+    """Each sentence's first distribution over topics."""
+    shares = rng.dirichlet(np.ones(settings.topics), n)
+    if settings.start == "position":
+        gaps = (np.arange(n)[:, None] + 0.5) / n - (
+            np.arange(settings.topics) + 0.5
+        ) / settings.topics
+        shares *= np.exp(-((gaps / 0.1) ** 2))
+    return np.asarray(shares / shares.sum(1, keepdims=True))
+
+
 class TopicGrid(base.Model):
     """Hidden topics generate words and new entities; known entities also heed the relaxed grid."""
 
     name = "topic-grid"
 
     class Settings(RelaxedSettings):
-        topics: int = Field(20, ge=1, le=200, description="Hidden states")
-        iterations: int = Field(30, ge=1, le=1000, description="Rounds of EM")
+        topics: int = Field(40, ge=1, le=200, description="Hidden states")
+        iterations: int = Field(10, ge=1, le=1000, description="Rounds of EM")
         concentration: float = Field(
             100.0, gt=0, description="Pull of each topic towards the corpus's words"
         )
@@ -100,9 +113,12 @@ class TopicGrid(base.Model):
             100.0, gt=0, description="Weight of the grid in choosing a known entity"
         )
         transition_smoothing: float = Field(
-            0.1, gt=0, description="Added to each transition's count"
+            0.01, gt=0, description="Added to each transition's count"
         )
         max_words: int = Field(10_000, ge=1, description="Size of the vocabulary")
+        start: Literal["position", "random"] = Field(
+            "position", description="Whether each topic starts out tied to a part of the text"
+        )
         seed: int = Field(0, ge=0, description="Seeds the random start")
 
     @classmethod
@@ -118,37 +134,33 @@ class TopicGrid(base.Model):
         texts = [_Text(discourse, settings, ids) for discourse in documents if len(discourse)]
         choices = [Choices(text.slots, identity(text.slots.grid.n_sentences)) for text in texts]
         rng = np.random.default_rng(settings.seed)
-        states = [
-            rng.dirichlet(np.ones(settings.topics), text.slots.grid.n_sentences) for text in texts
-        ]
-        steps = np.zeros((settings.topics + 1, settings.topics + 1))
-        for iteration in range(settings.iterations + 1):
-            other, entities = (
-                np.zeros((len(ids), settings.topics)),
-                np.zeros((2, len(ids), settings.topics)),
-            )
-            for text, choice, state in zip(texts, choices, states, strict=True):
-                np.add.at(other, text.words, state[text.word_sentence])
-                np.add.at(
-                    entities,
-                    (choice.is_known[0].astype(int), text.heads[choice.entity[0]]),
-                    state[text.slots.sentence],
-                )
-            counts = {"other": other, "new": entities[0], "known": entities[1]}
-            arrays |= {name: table.astype(np.float32) for name, table in counts.items()}
-            arrays["transitions"] = hmm.smoothed(steps, settings.transition_smoothing)
-            if iteration < settings.iterations:
-                topics = _Topics(arrays, settings)
-                emissions = (
-                    topics.word_emissions(t) + topics.entity_emissions(t, c)[0]
-                    for t, c in zip(texts, choices, strict=True)
-                )
-                found = [hmm.posteriors(arrays["transitions"], each) for each in emissions]
-                states, steps = (
-                    [state for state, _ in found],
-                    np.sum([step for _, step in found], 0),
-                )
-        return arrays
+        states = [_start(text.slots.grid.n_sentences, settings, rng) for text in texts]
+        steps = sum(hmm.independent_steps(state) for state in states)
+        counts = np.zeros((hmm.FOLDS, len(_TABLES), len(ids), settings.topics))
+
+        def count(fold: int) -> None:
+            counts[fold] = 0
+            for k in range(fold, len(texts), hmm.FOLDS):
+                text, choice = texts[k], choices[k]
+                np.add.at(counts[fold, 0], text.words, states[k][text.word_sentence])
+                kinds = 1 + choice.is_known[0], text.heads[choice.entity[0]]
+                np.add.at(counts[fold], kinds, states[k][text.slots.sentence])
+
+        for fold in range(hmm.FOLDS):
+            count(fold)
+        for _ in range(settings.iterations):
+            transitions, steps = hmm.smoothed(steps, settings.transition_smoothing), 0 * steps
+            for fold in range(hmm.FOLDS):
+                others = (counts.sum(0) - counts[fold]).clip(0)
+                topics = _Topics(arrays | dict(zip(_TABLES, others, strict=True)), settings)
+                for k in range(fold, len(texts), hmm.FOLDS):
+                    emissions = topics.word_emissions(texts[k])
+                    emissions += topics.entity_emissions(texts[k], choices[k])[0]
+                    states[k], taken = hmm.posteriors(transitions, emissions)
+                    steps += taken
+                count(fold)
+        arrays["transitions"] = hmm.smoothed(steps, settings.transition_smoothing)
+        return arrays | dict(zip(_TABLES, counts.sum(0).astype(np.float32), strict=True))
 
     @cached_property
     def _tables(self) -> tuple[dict[str, int], _Topics]:

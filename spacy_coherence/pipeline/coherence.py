@@ -44,6 +44,15 @@ _ASSIGNS = [
 ]
 
 
+class _Latest:
+    """A Doc's record with its discourse. It is not sent along to another process."""
+
+    pair: tuple[object, Discourse] | None = None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Latest, ()
+
+
 class Coherence(Component):
     """Scores a Doc and locates its breaks, first parsing it and linking its entities if need be."""
 
@@ -60,10 +69,7 @@ class Coherence(Component):
         super().__init__(name)
         self._parsing, self._linking = parsing, linking
         self._model_sources, self._rater_source = dict(models), rater
-        self._last: tuple[object, Discourse] | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_last": None}
+        self._latest = _Latest()
 
     @cached_property
     def assessor(self) -> Assessor:
@@ -87,14 +93,19 @@ class Coherence(Component):
 
     def discourse(self, doc: Doc) -> Discourse:
         """The Doc as the models read it. The last one asked for is kept, with its tables."""
-        last, record = self._last, state.stored(doc)
+        last, record = self._latest.pair, state.stored(doc)
         if last is None or last[0] is not record:
             discourse = next(self.discourses([doc]))
-            self._last = last = (state.stored(doc), discourse)
+            self._latest.pair = last = (state.stored(doc), discourse)
         return last[1]
 
     def annotate(self, docs: Sequence[Doc]) -> None:
-        for doc, discourse in zip(docs, self.discourses(docs), strict=True):
+        for doc, linked in zip(docs, self.discourses(docs), strict=True):
+            discourse = self.assessor.neural.encoded(linked)
+            if discourse is not linked:
+                state.store_encodings(
+                    doc, [s.encoding for s in discourse.sentences if s.encoding], discourse.encoder
+                )
             record, layout = state.stored(doc), state.layout_of(doc)
             assessment = self.assessor.assess(discourse, layout)
             rating = None

@@ -47,18 +47,22 @@ def store_syntax(
         "format": FORMAT,
         "extent": _extent(doc),
         "parser": parser,
-        "encoder": encoder,
         "trees": [str(tree) for tree in trees],
         "offsets": [[offsets[i] for i in sentence.tokens] for sentence in sentences],
         "paragraphs": [sentence.paragraph for sentence in sentences],
         "items": [sentence.is_item for sentence in sentences],
-        "encodings": [base64.b64encode(encoding.to_bytes()).decode() for encoding in encodings],
     }
+    store_encodings(doc, encodings, encoder)
     doc.spans[SENTENCES] = [
         doc[sentence.tokens[0] : sentence.tokens[-1] + 1] for sentence in sentences
     ]
     for key in (MENTIONS, ISSUES):
         doc.spans.pop(key, None)
+
+
+def store_encodings(doc: Doc, encodings: Sequence[Encoding], encoder: str | None) -> None:
+    packed = [base64.b64encode(encoding.to_bytes()).decode() for encoding in encodings]
+    doc.user_data[KEY].update(encoder=encoder, encodings=packed)
 
 
 def parsed_sentences(doc: Doc) -> list[ParsedSentence]:

@@ -9,6 +9,7 @@ TOPIC_SIZE = 128
 VECTOR_SIZE = ORDER_SIZE + TOPIC_SIZE
 USE_SIZE = 16
 # The columns of `Encoding.marks`.
+IS_FIRST, IS_KNOWN = 0, 1
 MISSING_STOP, GARBLED = USE_SIZE, USE_SIZE + 1
 MARK_SIZE = USE_SIZE + 2
 
@@ -17,8 +18,9 @@ class Encoding(NamedTuple):
     """Half-precision arrays, so that a stored copy gives the same scores as a fresh one.
 
     vector: What places the sentence in a text, then a unit vector for what it is about.
-    marks: A row for each word: how it is used (new, given, subject and so on, as learned), the
-        log odds that a full stop is missing before it, and that the wording breaks there.
+    marks: A row for each word. The first columns say how it is used, beginning with the log odds
+        that this is the first of its uses and that the reader has met it already. The last two are
+        the log odds that a full stop is missing before it, and that the wording breaks there.
     """
 
     vector: np.ndarray

@@ -31,7 +31,7 @@ _INLINE_MARKS = re.compile(
 _LINE = re.compile(r"\S(?:[^\n\r\v\f\x85\u2028\u2029]*\S)?")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]|([\f\u2029])")
 _ITEM = re.compile(r"(?:[-*+–]\s+|[•◦▪·]\s*|-(?=[A-Z])|\(?\d{1,2}[.)]\s+|\(?[a-h]\)\s+)(?=\S)")
-_CLOSED = re.compile(r"[.!?…][\s\"'”’)\]]*$")
+_CLOSED = re.compile(r"[.!?…。][\s\"'”’)\]]*$")
 _DATELINE = re.compile(
     r"[A-Z][A-Z.'’]{2,}(?: [A-Z][A-Z.'’]+){0,3}(?:,\s+(?:[A-Z][\w.]*|\d+)(?:\s+[A-Z\d][\w.]*){0,2}){0,3}"
     r"(?:\s+\([\w ]{2,20}\))?(?:\s*(?:—|--)|\s+[-–])(?:\s*$|\s*(?=[A-Z\"“]))"
@@ -92,6 +92,8 @@ def _wraps(line: _Line, following: _Line | None, width: int) -> bool:
         return True
     if word.istitle() and word.lower() in FUNCTION_WORDS and word != "I":
         return is_full and not _is_title_case(line.text)
+    if len(line.text) < 25 and _is_title_case(line.text) and _is_title_case(following.text):
+        return False  # A name, a class and a date, one under another
     is_shouted = line.text.isupper() and not following.text.isupper()
     return not is_shouted and (is_full or line.text.rsplit(None, 1)[-1] in _CANNOT_END)
 

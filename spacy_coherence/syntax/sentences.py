@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 from spacy.tokens import Doc
@@ -21,8 +22,11 @@ _BEFORE_NUMBERS = word_set("no nos fig figs vol p pp ch sec eq ca art")
 _ABBREVIATIONS = word_set("etc al inc corp co ltd jr sr dept est ft lb lbs oz sq ave blvd")
 _SPEECH = word_set("said says asked asks cried replied shouted exclaimed answered whispered yelled")
 # A stop with no space after it, unless the token looks like a web address or a file name.
-_GLUED = re.compile(r"([^\W\d_]{2,}[\"”’)]?)([.!?]+)([^\W\d_]{2,}|[Iia])")
-_GLUED_TEXT = re.compile(r"[.!?][^\W\d_]")
+# spaCy also leaves a stop on a word that ends in a combining accent.
+_GLUED = re.compile(
+    r"((?:[^\W\d_][\u0300-\u036f]*){2,}[\"”’)]?)([.!?]+)([^\W\d_]{2,}|[Iia]|(?<=[\u0300-\u036f]\.))"
+)
+_GLUED_TEXT = re.compile(r"[.!?][^\W\d_]|[\u0300-\u036f]\.")
 _SUFFIXES = word_set(
     "com org net edu gov io ai co uk de fr txt pdf doc docx html js py csv json md exe jpg png"
 )
@@ -44,11 +48,11 @@ def _split_glued(doc: Doc, text: str) -> None:
         span = doc.char_span(match.start(), match.start() + 1, alignment_mode="expand")
         parts = _GLUED.fullmatch(span.text) if span else None
         if span and parts and parts[3].lower() not in _SUFFIXES and parts[1].lower() != "www":
-            splits[span.start] = list(parts.groups())
+            splits[span.start] = list(filter(None, parts.groups()))
     if splits:
         with doc.retokenize() as retokenizer:
             for i, orths in splits.items():
-                retokenizer.split(doc[i], orths, heads=[(doc[i], k) for k in range(3)])
+                retokenizer.split(doc[i], orths, heads=[(doc[i], k) for k in range(len(orths))])
 
 
 def _ends_sentence(word: str, before: str, after: Sequence[str], quoted: bool) -> bool:
@@ -115,7 +119,9 @@ def find_sentences(doc: Doc) -> list[Sentence]:
         for i in range(bisect_left(ends, block.start + 1), bisect_left(offsets, block.end)):
             word = visible[offsets[i] : ends[i]]
             if not word.isalnum():
-                word = "".join(visible[max(offsets[i], block.start) : ends[i]].split())
+                word = normalize(
+                    "NFC", "".join(visible[max(offsets[i], block.start) : ends[i]].split())
+                )
             if word:
                 tokens.append(i)
                 words.append(word)

@@ -86,7 +86,7 @@ def read_documents(text: str) -> list[list[Tree]]:
     A document ends at a tree whose only word is `end-of-article` and, when every tree takes one
     line, at a blank line.
     """
-    text = _COMMENT.sub("", text)
+    text = _COMMENT.sub("", re.sub(r"\r\n?", "\n", text))
     trees = _scan(text)
     one_per_line = not any("\n" in text[start:end] for _, start, end in trees)
     documents: list[list[Tree]] = [[]]

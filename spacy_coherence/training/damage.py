@@ -1,7 +1,8 @@
 """Clean prose, damaged in the ways that real writing goes wrong."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
 
 import numpy as np
 
@@ -34,6 +35,15 @@ _CONFUSED = [
 ]
 
 
+class Use(IntEnum):
+    """How a word's use stands to its other uses in the text."""
+
+    UNCOUNTED = 0
+    ONLY = 1
+    FIRST = 2
+    LATER = 3
+
+
 @dataclass
 class Example:
     """A sentence with whatever is known about it. The marks are indices of words."""
@@ -44,6 +54,10 @@ class Example:
     missing_stops: list[int] = field(default_factory=list)
     garbled: list[int] = field(default_factory=list)
     wrong_connective: bool = False
+    # For each word, one of `Use`; and the sentence's place in its text and in its paragraph.
+    uses: Sequence[int] = ()
+    position: int | None = None
+    opens_paragraph: bool = False
 
 
 def _pick(items: Sequence[str], rng: np.random.Generator) -> str:
@@ -117,6 +131,10 @@ def _misconnect(words: list[str], common: set[str], rng: np.random.Generator) ->
     return Example(_pick(_OPENERS[kind], rng).split() + rest, wrong_connective=True)
 
 
+def _in_place_of(old: Example, new: Example) -> Example:
+    return replace(new, position=old.position, opens_paragraph=old.opens_paragraph)
+
+
 def damage(passage: Sequence[Example], common: set[str], rng: np.random.Generator) -> list[Example]:
     """The passage with some sentences damaged; `common` holds the words that are not names."""
     damaged: list[Example] = []
@@ -130,9 +148,11 @@ def damage(passage: Sequence[Example], common: set[str], rng: np.random.Generato
             and not last.garbled
             and 6 < len(last.words) + len(example.words) <= 70
         ):
-            damaged[-1] = _run_on(last, example, common, rng)
+            damaged[-1] = _in_place_of(last, _run_on(last, example, common, rng))
         elif chance > 1 - _GARBLE_RATE and len(example.words) > 5:
-            damaged.append(_garble(example.words, texts, rng))
+            damaged.append(_in_place_of(example, _garble(example.words, texts, rng)))
+        elif last and (changed := _misconnect(example.words, common, rng)):
+            damaged.append(_in_place_of(example, changed))
         else:
-            damaged.append(last and _misconnect(example.words, common, rng) or example)
+            damaged.append(example)
     return damaged

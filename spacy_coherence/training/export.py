@@ -19,7 +19,7 @@ from torch import nn
 
 from .. import storage
 from ..syntax.encoding import ORDER_SIZE
-from .joint import JointNetwork
+from .joint import BASE, JointNetwork
 
 _MICROSOFT = "com.microsoft"
 _EMBEDDINGS = "backbone.model.embeddings"
@@ -170,7 +170,9 @@ def export_encoder(network: JointNetwork, sample: Sequence[Sequence[str]]) -> st
     return {**storage.pack(meta, arrays), "encoder.onnx": graph, "tokenizer.json": tokenizer}
 
 
-def import_network(files: storage.Files, pair_weights: dict[str, np.ndarray]) -> JointNetwork:
+def import_network(
+    files: storage.Files, pair_weights: dict[str, np.ndarray], base: str = BASE
+) -> JointNetwork:
     """A network to go on training, from exported weights."""
     meta, arrays = storage.unpack(files)
     graph = onnx.load_from_string(files["encoder.onnx"]).graph
@@ -184,6 +186,11 @@ def import_network(files: storage.Files, pair_weights: dict[str, np.ndarray]) ->
         "parse.label.weight": arrays["label_weights"].T,
         "parse.label.bias": arrays["label_bias"],
     }
-    network = JointNetwork(meta["tags"], meta["labels"])
-    network.load_state_dict({name: torch.tensor(stored[name]) for name in network.state_dict()})
+    network = JointNetwork(meta["tags"], meta["labels"], base)
+    network.load_state_dict(
+        {
+            name: own if name.startswith("places.") else torch.tensor(stored[name])
+            for name, own in network.state_dict().items()
+        }
+    )
     return network

@@ -8,12 +8,12 @@ import torch
 from torch import nn
 from torch.nn import functional as F
 
-from ..syntax.encoding import MARK_SIZE, ORDER_SIZE, USE_SIZE
+from ..syntax.encoding import IS_FIRST, IS_KNOWN, MARK_SIZE, ORDER_SIZE, USE_SIZE
 from ..syntax.trees import Tree
 from ..tasks.parsing import bracket_scores
 from .backbone import Backbone
 from .batches import Batch, Batches
-from .damage import Example
+from .damage import Example, Use
 from .loop import half_precision, train
 from .order_head import VectorHead, order_losses, pair_weights
 from .parse_head import ParseHead, parse
@@ -33,6 +33,34 @@ def _fault_loss(logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tens
     return loss / len(examples)
 
 
+def _use_loss(marks: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
+    """Whether each word is new to the reader: many labels a sentence, where its order gives one."""
+    uses = marks.new_tensor(
+        [use for e in examples for use in e.uses or [Use.UNCOUNTED] * len(e.words)]
+    )
+    parts = (
+        (IS_FIRST, uses >= Use.FIRST, uses == Use.FIRST),
+        (IS_KNOWN, uses >= Use.ONLY, uses == Use.LATER),
+    )
+    totals = [
+        F.binary_cross_entropy_with_logits(
+            marks[rows, column], truth[rows].float(), reduction="sum"
+        )
+        for column, rows, truth in parts
+    ]
+    return (totals[0] + totals[1]) / (uses >= Use.ONLY).sum().clamp(min=1)
+
+
+def _place_loss(logits: torch.Tensor, examples: Sequence[Example]) -> torch.Tensor:
+    """Whether each sentence opens a paragraph, and how early in its text it stands."""
+    opens = logits.new_tensor([example.opens_paragraph for example in examples])
+    earliness = logits.new_tensor([-1 if e.position is None else 0.6**e.position for e in examples])
+    placed = F.binary_cross_entropy_with_logits(
+        logits[earliness >= 0, 1], earliness[earliness >= 0], reduction="sum"
+    )
+    return F.binary_cross_entropy_with_logits(logits[:, 0], opens) + placed / len(examples)
+
+
 class JointNetwork(nn.Module):
     def __init__(
         self, tags: Sequence[str], labels: Sequence[Sequence[str]], base: str = BASE
@@ -44,6 +72,7 @@ class JointNetwork(nn.Module):
         self.marks = nn.Sequential(nn.Linear(2 * width, 128), nn.GELU(), nn.Linear(128, MARK_SIZE))
         self.vector = VectorHead(width)
         self.pairs = pair_weights()
+        self.places = nn.Linear(ORDER_SIZE, 2)  # It only shapes the vectors, and is not exported.
         with torch.no_grad():  # Faults are rare: start there.
             self.marks.get_parameter("2.bias")[USE_SIZE:] = -5
 
@@ -73,6 +102,8 @@ class JointNetwork(nn.Module):
         if "order" in heads:
             uses = marks[:, :USE_SIZE]
             losses |= order_losses(self.pairs, batch.passages, batch.opens, vectors, uses, rng)
+            losses["uses"] = 2 * _use_loss(marks, prose)
+            losses["places"] = 0.5 * _place_loss(self.places(vectors[:, :ORDER_SIZE]), prose)
             known = [k for k, example in enumerate(prose) if example.topic is not None]
             if known:
                 targets = vectors.new_tensor(np.array([prose[k].topic for k in known]))

@@ -10,12 +10,12 @@ from torch.nn import functional as F
 
 from ..assessment.connectives import opening_connective
 from ..models import pair_layer as layer
-from ..models.orders import insertions
-from ..syntax.encoding import ORDER_SIZE, TOPIC_SIZE
+from ..models.orders import identity, insertions, shuffles
+from ..syntax.encoding import IS_FIRST, ORDER_SIZE, TOPIC_SIZE
 from .damage import Example
 
-_SHUFFLES = 96
-_STRANGERS = 160
+_SHUFFLES = 40
+_STRANGERS = 60
 
 
 class VectorHead(nn.Module):
@@ -37,20 +37,18 @@ def pair_weights() -> nn.ParameterDict:
         name: torch.randn(shape) * 0.6 / shape[0] ** 0.5 if len(shape) > 1 else torch.zeros(shape)
         for name, shape in layer.SHAPES.items()
     }
+    weights["first_use"][IS_FIRST] = 0.3
     weights["topics"] += 1.5  # Start from the cosine.
     return nn.ParameterDict(weights)
 
 
 @cache
-def _designs(n: int) -> torch.Tensor:
-    """For every insertion, then a reversal and some shuffles: which outputs its score adds up."""
-    rng = np.random.default_rng(n)
-    others = [np.arange(n)[::-1]] * 8 + [rng.permutation(n) for _ in range(_SHUFFLES)]
-    for k, order in enumerate(others[_SHUFFLES // 2 :], _SHUFFLES // 2):  # Moved blocks
-        a, b, c = np.sort(rng.choice(n + 1, 3, replace=False))
-        others[k] = np.r_[0:a, b:c, a:b, c:n] if n > 6 else order
-    others = [order for order in others if (order != np.arange(n)).any()]
-    orders = np.concatenate([*(insertions(n, k) for k in range(n)), [np.arange(n)], others])
+def _designs(n: int) -> tuple[np.ndarray, torch.Tensor]:
+    """Every insertion, then the original, its reversal and shuffles; and which outputs each adds up."""
+    others = np.vstack(
+        [identity(n)[:, ::-1]] * 4 + [shuffles(n, _SHUFFLES, np.random.default_rng(n))]
+    )
+    orders = np.vstack([*(insertions(n, k) for k in range(n)), identity(n), others])
     rows = np.arange(len(orders))[:, None]
     pairs = np.zeros((len(orders), n, n, layer.N_DISTANCES), np.float32)
     for distance, column in enumerate(layer.DISTANCE_COLUMNS[: n - 1], 1):
@@ -58,7 +56,9 @@ def _designs(n: int) -> torch.Tensor:
     singles = np.zeros((len(orders), n, layer.OPENS_TEXT), np.float32)
     singles[rows, orders[:, :1], layer.FIRST] = singles[rows, orders[:, -1:], layer.LAST] = 1
     singles[rows, orders, layer.LATENESS] = np.linspace(-1, 1, n)
-    return torch.from_numpy(np.hstack([part.reshape(len(orders), -1) for part in (pairs, singles)]))
+    return orders, torch.from_numpy(
+        np.hstack([part.reshape(len(orders), -1) for part in (pairs, singles)])
+    )
 
 
 def _balanced(logits: torch.Tensor, truth: np.ndarray) -> torch.Tensor:
@@ -99,16 +99,16 @@ def order_losses(
     outputs = text.pairs(earlier, later, links, pool)
 
     inserted, shuffled = [], []
-    for m, table in zip(
-        members,
-        outputs.split([*(p.shape[1] for p in inside), len(across) * _STRANGERS]),
-        strict=False,
-    ):
-        n = len(m)
+    tables = outputs.split([*(pairs.shape[1] for pairs in inside), len(across) * _STRANGERS])
+    as_first = text.as_first.split([sum(len(e.words) for e in passage) for passage in passages])
+    for passage, m, table, gains in zip(passages, members, tables, as_first, strict=False):
+        n, (orders, design) = len(m), _designs(len(m))
         terms = [table[:, : layer.N_DISTANCES], text.singles[m, : layer.OPENS_TEXT]]
-        scores = _designs(n).to(vectors.device) @ torch.cat([term.flatten() for term in terms])
+        scores = design.to(vectors.device) @ torch.cat([term.flatten() for term in terms])
+        firsts = layer.SharedWords([example.words for example in passage]).first_uses(orders)
+        scores = scores + gains[firsts].sum(1)
         inserted.append(-scores[: n * n].view(n, n).log_softmax(1).diagonal())
-        shuffled.append(-scores[n * n :].log_softmax(0)[0])
+        shuffled.append(F.softplus(scores[n * n + 1 :] - scores[n * n]).mean())
 
     same = np.arange(len(earlier)) < sum(pairs.shape[1] for pairs in inside)
     distance = later - earlier
@@ -122,7 +122,7 @@ def order_losses(
     )
     return {
         "insert": torch.cat(inserted).mean(),
-        "shuffle": 0.15 * torch.stack(shuffled).mean(),
+        "shuffle": 1.0 * torch.stack(shuffled).mean(),
         "follows": 0.7 * _balanced(outputs[distinct, layer.FOLLOWS], adjacent[distinct]),
         "same": 0.7 * _balanced(outputs[near, layer.SAME_TEXT], same[near]),
         "opens": 0.1 * _balanced(text.singles[:, layer.OPENS_TEXT], opening),

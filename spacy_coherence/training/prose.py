@@ -91,18 +91,18 @@ def _litbank(corpora: Path) -> Texts:
 # Each source, with its share of the passages that the encoder trains on.
 SOURCES: dict[str, tuple[Callable[[Path], Texts], float]] = {
     "slate": (_oanc("data/slate"), 0.30),
-    "wikipedia": (_wikipedia, 0.21),
-    "openstax": (_openstax, 0.08),
-    "wikinews": (_wikinews, 0.06),
-    "government": (_oanc("technical/government"), 0.07),
-    "onestopenglish": (_onestopenglish, 0.05),
-    "fairytaleqa": (_fairytaleqa, 0.05),
-    "travel": (_oanc("written_2/travel_guides"), 0.03),
+    "wikipedia": (_wikipedia, 0.22),
+    "openstax": (_openstax, 0.06),
+    "wikinews": (_wikinews, 0.10),
+    "government": (_oanc("technical/government"), 0.08),
+    "onestopenglish": (_onestopenglish, 0.06),
+    "fairytaleqa": (_fairytaleqa, 0.04),
+    "travel": (_oanc("written_2/travel_guides"), 0.02),
     "plos": (_oanc("technical/plos"), 0.03),
-    "non-fiction": (_oanc("written_2/non-fiction"), 0.03),
+    "non-fiction": (_oanc("written_2/non-fiction"), 0.025),
     "911report": (_oanc("technical/911report"), 0.03),
-    "sotu": (lambda corpora: _files(corpora / "sotu", "*.txt"), 0.03),
-    "litbank": (_litbank, 0.03),
+    "sotu": (lambda corpora: _files(corpora / "sotu", "*.txt"), 0.02),
+    "litbank": (_litbank, 0.015),
 }
 
 

@@ -1,0 +1,281 @@
+import codecs
+import csv
+import io
+import json
+import shutil
+import subprocess
+import sys
+import textwrap
+import zipfile
+
+import docx
+import fpdf
+import openpyxl
+import pytest
+from samples import ASSETS, FERRY, GARDEN, PHONES
+
+from spacy_coherence.cli import documents, inputs, running
+from spacy_coherence.cli import score as command
+
+CAFE = "Lea’s café closed in May.\n\nShe said, “It’s a pity,” and sold the café; then she left."
+
+
+def rows_of(cli, *arguments):
+    outcome = cli("score", *arguments, "--json")
+    assert outcome.code == 0, outcome.err
+    return [json.loads(line) for line in outcome.out.splitlines()]
+
+
+def read_csv(path):
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_csv(path, rows, encoding="utf8", **dialect):
+    with path.open("w", encoding=encoding, newline="") as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+@pytest.fixture(scope="module")
+def score_of(nlp):
+    return lambda text: pytest.approx(nlp(text)._.coherence_score, abs=1e-6)
+
+
+def test_a_folder_of_every_kind_of_document(cli, tmp_path, score_of):
+    (tmp_path / "a.TXT").write_bytes(CAFE.encode("cp1252"))
+    (tmp_path / "b.txt").write_bytes(CAFE.replace("\n", "\r\n").encode("utf-16"))
+    (tmp_path / "c.md").write_text("# Café\n\n" + CAFE.replace("May", "**May**"), "utf8")
+    word = docx.Document()
+    word.add_heading("The café")
+    for paragraph in CAFE.split("\n\n"):
+        word.add_paragraph(paragraph)
+    word.save(tmp_path / "my essay.docx")
+    pdf = fpdf.FPDF()
+    pdf.set_font("Times", size=12)
+    lines = textwrap.wrap(FERRY, 80)
+    for number, page in enumerate((lines[:3], lines[3:]), 1):
+        pdf.add_page()
+        pdf.multi_cell(0, 10, "\n".join([*page, str(number)]))
+    pdf.output(tmp_path / "z.pdf")
+    for junk in (".DS_Store", "~$my essay.docx", "photo.jpg"):
+        (tmp_path / junk).write_bytes(b"\0")
+    assert [row["score"] for row in rows_of(cli, tmp_path)] == [score_of(CAFE)] * 4 + [
+        score_of(FERRY)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "above", "options"),
+    [
+        ("t.csv", [], {"encoding": "utf-8-sig"}),
+        ("t.CSV", [], {"encoding": "cp1252", "delimiter": ";"}),
+        ("t.tsv", [], {"encoding": "utf-16", "delimiter": "\t"}),
+        ("t.csv", [["Class 9 essays"], [], ["", "", ""]], {}),
+    ],
+)
+def test_tables_as_people_save_them(cli, tmp_path, score_of, name, above, options):
+    table = [
+        *above,
+        ["id", "Name", "Their words"],
+        ["7", "Zoë", CAFE],
+        [],
+        ["8", "Al", FERRY],
+        ["9", "Bo", ""],
+    ]
+    rows = rows_of(cli, write_csv(tmp_path / name, table, **options))
+    assert [(r["id"], r["Name"], r["score"], r["status"]) for r in rows] == [
+        ("7", "Zoë", score_of(CAFE), "ok"),
+        ("8", "Al", score_of(FERRY), "ok"),
+        ("9", "Bo", None, "too_short"),
+    ]
+
+
+@pytest.mark.parametrize(
+    "table", [[["essay"], [CAFE], [FERRY]], [[CAFE], [FERRY]], [["a", FERRY], ["b", FERRY]]]
+)
+def test_no_essay_is_taken_for_a_header(cli, tmp_path, table):
+    assert [row["status"] for row in rows_of(cli, write_csv(tmp_path / "t.csv", table))] == [
+        "ok",
+        "ok",
+    ]
+
+
+def test_a_workbook_with_a_title_and_a_sheet_of_notes(cli, tmp_path, score_of):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes"])
+    book.active.append(["These were marked by Ann in the spring."])
+    sheet = book.create_sheet("Essays")
+    for row in (["Spring term"], [], ["Student No", "Essay"], [12, CAFE]):
+        sheet.append(row)
+    book.save(tmp_path / "t.xlsx")
+    [row] = rows_of(cli, tmp_path / "t.xlsx", "--id-column", "student_no")
+    assert (row["id"], row["Student No"], row["score"]) == ("12", 12, score_of(CAFE))
+
+
+def test_an_unclear_text_column_lists_the_columns(cli, tmp_path, score_of):
+    path = write_csv(tmp_path / "t.csv", [["name", "draft", "final"], ["Al", CAFE, FERRY]])
+    for options in ([], ["--text-column", "essay"]):
+        outcome = cli("score", path, *options)
+        assert outcome.code == 1
+        assert "--text-column" in outcome.err and "name, draft, final" in outcome.err
+    assert rows_of(cli, path, "--text-column", "FINAL")[0]["score"] == score_of(FERRY)
+
+
+def test_their_columns_survive_and_none_becomes_a_formula(cli, tmp_path, score_of):
+    cells = {
+        "score": "=1+1",
+        "input_score": "-3.5",
+        "Status": "@home",
+        "=name": "+x",
+        "code": "007",
+    }
+    (tmp_path / "t.jsonl").write_text(json.dumps({"id": "=A1", "text": FERRY, **cells}))
+    for suffix in ("csv", "xlsx"):
+        assert cli("score", tmp_path / "t.jsonl", "--output", tmp_path / f"out.{suffix}").code == 0
+    [row] = read_csv(tmp_path / "out.csv")
+    assert float(row["score"]) == score_of(FERRY)
+    assert [
+        row[name]
+        for name in ("id", "input_input_score", "input_score", "input_Status", "'=name", "code")
+    ] == ["'=A1", "'=1+1", "-3.5", "'@home", "'+x", "007"]
+    header, values = openpyxl.load_workbook(tmp_path / "out.xlsx").active.rows
+    assert "f" not in {cell.data_type for cell in (*header, *values)}
+    assert [cell.value for cell in values[-5:]] == ["=1+1", -3.5, "@home", "+x", "007"]
+
+
+def test_thirty_essays_one_corrupt(cli, tmp_path):
+    folder = tmp_path / "essays"
+    folder.mkdir()
+    for k in range(30):
+        (folder / f"{k:02}.{'docx' if k == 11 else 'txt'}").write_text(
+            f"Ann had {k} hens. The hens laid well."
+        )
+    written, shown = cli("score", folder, "-o", tmp_path / "out.csv"), cli("score", folder)
+    rows = read_csv(tmp_path / "out.csv")
+    assert (written.code, shown.code) == (1, 1)
+    assert "11.docx" in written.err and "11.docx" in rows[11]["error"]
+    assert [row["status"] for row in rows] == ["ok"] * 11 + ["error"] + ["ok"] * 18
+    assert rows[11]["score"] == ""
+    assert [line.split()[:2] for line in shown.out.splitlines()[1:]] == [
+        [r["id"], f"{float(r['score']):.3f}" if r["score"] else "-"] for r in rows
+    ]
+
+
+def test_bad_rows_cost_no_other(cli, tmp_path):
+    lines = [
+        json.dumps({"text": CAFE}),
+        "{broken",
+        "",
+        "[1]",
+        json.dumps({"other": 1}),
+        json.dumps({"text": CAFE + "\ud800"}),
+    ]
+    (tmp_path / "t.jsonl").write_text("\n".join(lines))
+    assert cli("score", tmp_path / "t.jsonl", "-o", tmp_path / "out.csv").code == 1
+    assert [row["status"] for row in read_csv(tmp_path / "out.csv")] == [
+        "ok",
+        "error",
+        "error",
+        "error",
+        "ok",
+    ]
+
+
+def test_messages_name_the_file_and_the_remedy(cli, tmp_path):
+    assert "holds no files to read; add" in cli("score", tmp_path).err
+    assert "absent.txt: No such file" in cli("score", tmp_path / "absent.txt").err
+    (tmp_path / "old.doc").write_bytes(b"\0")
+    assert "old.doc: .doc files cannot be read; save it as" in cli("score", tmp_path).err
+
+
+def test_limits(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(inputs, "MAX_CHARACTERS", 100)
+    monkeypatch.setattr(documents, "MAX_DOCX_XML_BYTES", 100)
+    (tmp_path / "long.txt").write_text(FERRY)
+    with zipfile.ZipFile(tmp_path / "big.docx", "w") as archive:
+        archive.writestr("word/document.xml", " " * 101)
+    message = cli("score", tmp_path).err
+    assert "over the limit" in message and "it unpacks to" in message
+
+
+def test_an_input_is_never_overwritten(cli, tmp_path):
+    path = shutil.copy(ASSETS / "rated.csv", tmp_path)
+    for source in (path, tmp_path):
+        assert "one of the inputs" in cli("score", source, "--output", path).err
+    assert (tmp_path / "rated.csv").read_bytes() == (ASSETS / "rated.csv").read_bytes()
+
+
+def test_rows_by_sentence_and_by_issue(cli, nlp):
+    path, doc = ASSETS / "essays" / "phones.txt", nlp(PHONES)
+    by_sentence, by_issue = (rows_of(cli, path, "--by", unit) for unit in ("sentence", "issue"))
+    assert [row["text"] for row in by_sentence] == [
+        span.text for span in doc.spans["coherence_sents"]
+    ]
+    assert (
+        [(r["kind"], r["reason"]) for r in by_issue]
+        == [(s.label_, s._.coherence_reason) for s in doc.spans["coherence_issues"]]
+        != []
+    )
+    assert all(
+        PHONES[row["start"] : row["end"]] == row["text"]
+        and row["version"] == doc._.coherence_version
+        for row in by_sentence + by_issue
+    )
+
+
+def test_indices(cli, nlp):
+    [row], expected = (
+        rows_of(cli, ASSETS / "essays" / "garden.txt", "--indices"),
+        nlp(GARDEN)._.coherence_indices,
+    )
+    assert {name: row[name] for name in expected} == pytest.approx(expected, abs=1e-6)
+
+
+def test_one_text_from_standard_input_is_explained(cli, monkeypatch):
+    monkeypatch.setattr(
+        sys,
+        "stdin",
+        io.TextIOWrapper(io.BytesIO(PHONES.replace("Amazon", "\x1b[2JAmazon").encode())),
+    )
+    shown = cli("score", "-").out
+    assert "Coherence 0." in shown and "Sentence 3: unclear pronoun" in shown
+    assert "\x1b" not in shown
+
+
+def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
+    arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], command._results
+
+    def dying(unit, indices, setup, records):
+        seen.append(records[0].id)
+        if len(seen) == 3:
+            raise KeyboardInterrupt
+        return results(unit, indices, setup, records)
+
+    cli(*arguments, tmp_path / "whole.csv")
+    monkeypatch.setattr(running, "_RECORDS_AT_ONCE", 4)
+    monkeypatch.setattr(command, "_results", dying)
+    assert cli(*arguments, tmp_path / "out.csv").code != 0
+    assert not (tmp_path / "out.csv").exists()
+    with (tmp_path / ".out.csv.journal").open("a") as journal:
+        journal.write('[[{"id": "half a li')
+    assert cli(*arguments, tmp_path / "out.csv").code == 0
+    assert seen == ["s01", "s05", "s09", "s09"]
+    assert read_csv(tmp_path / "out.csv") == read_csv(tmp_path / "whole.csv")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "whole.csv"]
+
+
+def test_two_jobs_give_the_same_rows(cli):
+    arguments = [
+        sys.executable,
+        "-m",
+        "spacy_coherence",
+        "score",
+        ASSETS / "rated.csv",
+        "--json",
+        "--jobs",
+        "2",
+    ]
+    printed = subprocess.run(arguments, capture_output=True, check=True).stdout
+    assert list(map(json.loads, printed.splitlines())) == rows_of(cli, ASSETS / "rated.csv")
