@@ -56,7 +56,7 @@ def wsj_grid_paths(corpora: Path, split: str) -> list[Path]:
 
 @cache
 def reports(corpora: Path, kind: str, split: str) -> list[Discourse]:
-    """Barzilay and Lapata's Earthquakes ("apws") or Accidents ("ntsb"), without the id on each line."""
+    """The Earthquakes ("apws") or Accidents ("ntsb") reports, without the id on each line."""
     tokenize, texts = spacy.blank("en").tokenizer, []
     paths = sorted((corpora / "barzilay_lapata" / "data" / "raw" / kind / split).iterdir())
     for path in paths:

@@ -1,4 +1,4 @@
-"""Other packages' scores for the rated texts. Needs textdescriptives, TRUNAJOD and en_core_web_md."""
+"""Other packages' scores. Needs textdescriptives, TRUNAJOD and en_core_web_md."""
 
 import json
 import math

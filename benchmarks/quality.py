@@ -25,7 +25,7 @@ from spacy_coherence.assessment.results import Layout
 from spacy_coherence.assessment.signals import SIGNALS
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.entities.resolver import bundled_resolver
-from spacy_coherence.models.joint import Joint
+from spacy_coherence.models.joint import Joint, OrderModel
 from spacy_coherence.pipeline import state
 from spacy_coherence.tasks import discrimination, insertion
 from spacy_coherence.tasks.agreement import agreement, with_median
@@ -41,11 +41,7 @@ _EXCERPT = 40
 _CLEAN_TEXTS = 100
 
 
-def _plain_layout(n: int) -> Layout:
-    return Layout([0] * n, [False] * n)
-
-
-def _share(flags: Sequence[Any]) -> float:
+def _share(flags: Any) -> float:
     return float(np.mean(flags))
 
 
@@ -80,7 +76,7 @@ class Study:
                         source,
                         name,
                         state.discourse_of(doc).select(range(n)),
-                        Layout(layout.paragraphs[:n], layout.items[:n]),
+                        layout.select(range(n)),
                     )
                 )
         return found
@@ -96,7 +92,8 @@ class Study:
             "onestopenglish": self._held_out(["onestopenglish"]),
             "oanc": self._held_out(_OANC),
             "wsj_sample": [
-                ("wsj", str(k), text, _plain_layout(len(text))) for k, text in enumerate(news)
+                ("wsj", str(k), text, Layout.one_paragraph(len(text)))
+                for k, text in enumerate(news)
             ],
         }
 
@@ -104,11 +101,12 @@ class Study:
         texts, figures = data.wsj_sample(self.corpora), {}
         models = self.assessor.models
         classic = Joint([models[name] for name in ("grid", "discourse_new", "pronoun")])
-        for name, model in {
+        compared: dict[str, OrderModel] = {
             **models,
             "classic three": classic,
             "combination": self.assessor.order_model(),
-        }.items():
+        }
+        for name, model in compared.items():
             figures[name] = {
                 "discrimination": discrimination.with_interval(
                     [
@@ -178,7 +176,7 @@ class Study:
         return figures
 
     def marked_sentences(self) -> Figures:
-        """AUROC over pairs of sentences at the same position, with each story split as its annotators saw it."""
+        """AUROC among sentences at one position, each story split as its annotators saw it."""
         stories = rated_sets.cohesentia(self.corpora)
         texts = [
             [
@@ -190,7 +188,7 @@ class Study:
         rows = []
         for story, text in zip(stories, data.parsed(texts), strict=True):
             scores = with_median(
-                self.assessor.assess(text, _plain_layout(len(text))).sentence_scores
+                self.assessor.assess(text, Layout.one_paragraph(len(text))).sentence_scores
             )
             rows += [
                 (k, mark, -scores[k], len(text.sentences[k].words))
@@ -231,12 +229,7 @@ class Study:
                         ],
                         encoder=text.encoder,
                     )
-                    around = Layout(
-                        *(
-                            [*column[:place], column[place - 1], *column[place:]]
-                            for column in layout
-                        )
-                    )
+                    around = layout.select([*range(place), *range(place - 1, len(text))])
                     caught.append(
                         any(
                             issue.sentence == place
@@ -365,7 +358,7 @@ class Study:
         return figures
 
     def filtering(self) -> Figures:
-        """Dropping generated texts below a threshold, to catch those that people rated 2.5 or less of 5."""
+        """Dropping generated texts below a threshold, to catch those rated 2.5 or less of 5."""
         figures = {}
         for name in ("cohesentia", "summeval"):
             rows, docs = self.rated(name)

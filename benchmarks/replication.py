@@ -1,4 +1,4 @@
-"""The papers' tables beside ours, as Markdown: `python -m benchmarks.replication CORPORA OUTPUT`."""
+"""The papers' figures beside ours: `python -m benchmarks.replication CORPORA PAGE.md`."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -38,7 +38,10 @@ class Row(NamedTuple):
         )
         ours, low, high = (f"{value * scale:.{digits}f}" for value in (self.ours, *self.bounds))
         published = "" if self.published is None else f"{self.published:g}"
-        return f"| {self.data} | {self.model} | {self.measure} | {published} | {ours} | {low} to {high} |"
+        return (
+            f"| {self.data} | {self.model} | {self.measure} | {published} | {ours} | {low} to "
+            f"{high} |"
+        )
 
 
 def _mean(values: Sequence[float]) -> tuple[float, list[float]]:
@@ -180,7 +183,8 @@ def accidents(corpora: Path, steps: int) -> Iterator[Row]:
     )
 
 
-# By corpus, coreference and sampler: the paper's best metric and number of ranks, then its two accuracies.
+# By corpus, coreference and sampler: the paper's best metric and number of ranks, then its two
+# accuracies.
 _FENG_HIRST = {
     ("apws", "oracular", "uniform"): ("ed", 3, 86.8, 85.3),
     ("apws", "oracular", "near"): ("ed", None, 87.9, 85.3),

@@ -21,7 +21,10 @@ from spacy_coherence.tasks.insertion import insertion_scores, judge
 
 from . import data
 
-_FIRST_SCORE = "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence'); assert nlp('It rained. We left.')._.coherence_score"
+_FIRST_SCORE = (
+    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence'); assert nlp('It rained. "
+    "We left.')._.coherence_score"
+)
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
@@ -44,7 +47,7 @@ def _coherence(**config: object) -> spacy.Language:
 
 @app.command()
 def text(corpora: Path, essays: int = 100) -> None:
-    """Raw text to scores, in tokens a second. Needs en_core_web_sm, en_core_web_md and textdescriptives."""
+    """Tokens a second. Needs en_core_web_sm, en_core_web_md and textdescriptives."""
     texts = [essay.text for essay in rated_sets.ellipse(corpora)[-essays:]]
     descriptives = spacy.load("en_core_web_md")
     descriptives.add_pipe("textdescriptives/coherence")
@@ -98,10 +101,8 @@ def orders(corpora: Path, sentences: int = 41, count: int = 10_000) -> None:
             else model_class(name).train(articles[:30], **settings)
         )
         _score_orders(model, article, drawn[:1])
-        print(
-            f"| `{name}` | {float(f'{count / seconds(partial(_score_orders, model, article, drawn)):.2g}'):,.0f} |",
-            flush=True,
-        )
+        rate = count / seconds(partial(_score_orders, model, article, drawn))
+        print(f"| `{name}` | {float(f'{rate:.2g}'):,.0f} |", flush=True)
     grid, tests = load_model("grid"), data.grids(data.wsj_grid_paths(corpora, "test"))
     taken = seconds(lambda: [judge(insertion_scores(grid.prepare(test))) for test in tests])
     print(f"\nInsertion over {len(tests)} WSJ documents with the naive grid: {taken:.1f} s")

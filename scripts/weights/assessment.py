@@ -24,7 +24,8 @@ from spacy_coherence.models.registry import DEFAULT_MODELS, bundled_neural, load
 from .combination import fit_signal_weights
 from .workspace import Workspace
 
-# The share of clean sentences that each kind of issue may flag, and of clean texts that are reordered.
+# The share of clean sentences that each kind of issue may flag, and of clean texts that are
+# reordered.
 _FALSE_ALARMS = {
     "off_topic": 0.015,
     "topic_jump": 0.002,
@@ -45,7 +46,7 @@ def excerpt(text: Discourse, rng: np.random.Generator, least: int = 3) -> list[P
 def _spliced(
     texts: Sequence[Discourse], rng: np.random.Generator
 ) -> Iterator[tuple[list[ParsedSentence], list[int]]]:
-    """Excerpts with sentences of other texts of the same corpus put in, and each sentence's class."""
+    """Excerpts with sentences of the corpus's other texts put in, and each sentence's class."""
     for text in texts:
         others = [
             other for other in texts if other.name == text.name and other is not text
@@ -54,7 +55,7 @@ def _spliced(
             sentences, kind = excerpt(text, rng, 2), rng.random()
             labels = [belonging.BELONGS] * len(sentences)
             if kind < 0.15:
-                tail = excerpt(others[rng.integers(len(others))], rng, 2)
+                tail = excerpt(others[int(rng.integers(len(others)))], rng, 2)
                 sentences, labels = (
                     sentences + tail,
                     [*labels, belonging.JUMP] + [belonging.BELONGS] * (len(tail) - 1),
@@ -68,7 +69,9 @@ def _spliced(
             elif kind < 0.85:
                 for _ in range(1 + rng.poisson(len(sentences) / 20)):
                     place = int(rng.integers(len(sentences) + 1))
-                    sentences.insert(place, excerpt(others[rng.integers(len(others))], rng)[-1])
+                    sentences.insert(
+                        place, excerpt(others[int(rng.integers(len(others)))], rng)[-1]
+                    )
                     labels.insert(place, belonging.OFF_TOPIC)
             yield sentences, labels
 
@@ -107,7 +110,7 @@ def _fit_belonging(
 def fit_order_weights(
     models: Sequence[OrderModel], texts: Sequence[Discourse], rng: np.random.Generator
 ) -> np.ndarray:
-    """Logistic regression on each model's margin over shuffles and over single moves; no weight is negative."""
+    """Positive weights, by logistic regression on margins over shuffles and single moves."""
     rows = []
     for text in texts:
         part = Discourse.of(excerpt(text, rng), encoder=text.encoder)
@@ -142,7 +145,7 @@ def _thresholds(
         found["faulty_transition"] += evidence.wrong_connective[1:].tolist()
         found["run_on"] += evidence.likeliest_stop.tolist()
         found["reorder"].append(
-            assessor.improvement(text.select(range(min(len(text), rng.integers(3, 20)))))[1]
+            assessor.improvement(text.select(range(min(len(text), int(rng.integers(3, 20))))))[1]
         )
     return {
         kind: round(float(np.quantile(values, 1 - _FALSE_ALARMS[kind])), 4)

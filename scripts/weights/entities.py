@@ -1,4 +1,4 @@
-"""What is learned from GUM's annotations: the resolver, Ge's pronoun model, and the entity lexicon."""
+"""What is learned from GUM: the resolver, Ge's pronoun model, and the entity lexicon."""
 
 from collections import Counter, defaultdict
 

@@ -59,7 +59,7 @@ class Workspace:
         ]
 
     def tuning_documents(self) -> list[tuple[prose.Passage, Discourse]]:
-        """Held-out passages as the bundled encoder reads them; a Discourse is named for its source."""
+        """Held-out passages as the bundled encoder reads them, each named for its source."""
         version = bundled_encoder().version
         path = self.work / f"tuning-{version}.msgpack"
         if not path.exists():

@@ -175,13 +175,10 @@ class Assessor:
 
     def text_score(self, discourse: Discourse) -> float:
         """The overall score, which paragraphs do not affect; 0 for a text that has none."""
-        return (
-            self.assess(discourse, Layout([0] * len(discourse), [False] * len(discourse))).score
-            or 0.0
-        )
+        return self.assess(discourse, Layout.one_paragraph(len(discourse))).score or 0.0
 
     def improvement(self, discourse: Discourse) -> tuple[np.ndarray, float]:
-        """The best order that single moves lead to, and its gain in units of a well-ordered text's spread."""
+        """The best order that moves lead to, and its gain on a scale that suits any length."""
         scorer = self._combined(replace(discourse, resolver=None))
         order = climb(scorer, np.random.default_rng(0))
         unit = float(np.dot(list(self.weights.values()), self._typical_gains(scorer.n))) * np.sqrt(

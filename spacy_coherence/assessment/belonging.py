@@ -29,7 +29,7 @@ def _cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 
 def _shared_words(sentences: Sequence[ParsedSentence]) -> np.ndarray:
-    """For each sentence: its content words and its names, and how many of each recur within reach."""
+    """For each sentence: its content words and its names, and how many of each recur nearby."""
     stems = [set(content_stems(s.words)) for s in sentences]
     window = Counter(word for bag in stems[:_FAR] for word in bag)
     rows = []

@@ -7,14 +7,16 @@ CONNECTIVES = {
     "likewise",
     "contrastive": "but, however, yet, nevertheless, nonetheless, instead, on the other hand, "
     "in contrast, by contrast, on the contrary, conversely, even so, although, though, whereas",
-    "causal": "so, therefore, thus, hence, consequently, as a result, accordingly, for this reason, "
-    "that is why, because",
+    "causal": "so, therefore, thus, hence, consequently, as a result, accordingly, "
+    "for this reason, that is why, because",
     "exemplifying": "for example, for instance, in particular, specifically, in other words",
     "temporal": "then, later, meanwhile, afterwards, afterward, eventually, subsequently, "
     "after that, at first",
     "enumerating": "first, firstly, first of all, second, secondly, third, thirdly, next, finally, "
     "lastly",
-    "concluding": "in conclusion, to conclude, in summary, to sum up, in short, overall, all in all",
+    "concluding": (
+        "in conclusion, to conclude, in summary, to sum up, in short, overall, all in all"
+    ),
 }
 CLASS_OF = {
     tuple(phrase.split()): name

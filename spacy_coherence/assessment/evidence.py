@@ -59,7 +59,7 @@ def gather(
         [found is not None and found[0] in JUDGED_CONNECTIVES for found in connectives]
     )
     starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
-    stops, garbled = sigmoid(reading.marks[:, [MISSING_STOP, GARBLED]].astype(float)).T
+    stops, garbled = sigmoid(reading.marks[:, [MISSING_STOP, GARBLED]]).T
     return Evidence(
         follows=sigmoid(np.r_[reading.singles[0, layer.OPENS_TEXT], neighbours[:, layer.FOLLOWS]]),
         off_topic=classes[:, belonging.OFF_TOPIC],

@@ -65,7 +65,10 @@ def _topics(text: _Text) -> Iterator[Issue]:
         ):
             continue
         if off_topic > (max(limits["off_topic"], 0.95) if is_announced else limits["off_topic"]):
-            reason = "This sentence seems to be about something other than the text around it, so connect it to your point or cut it."
+            reason = (
+                "This sentence seems to be about something other than the text around it, so "
+                "connect it to your point or cut it."
+            )
             yield text.whole(i, "off_topic", reason, 0.5 + off_topic / 2)
         elif (
             i
@@ -77,7 +80,10 @@ def _topics(text: _Text) -> Iterator[Issue]:
                 else limits["topic_jump"]
             )
         ):
-            reason = "The subject changes here without warning, so add a sentence that leads from the last point to this one."
+            reason = (
+                "The subject changes here without warning, so add a sentence that leads from "
+                "the last point to this one."
+            )
             yield text.whole(i, "topic_jump", reason, 0.4 + jump / 2)
 
 
@@ -102,17 +108,18 @@ def _restates(text: _Text, i: int, source: int) -> bool:
 
 def _repetitions(text: _Text) -> Iterator[Issue]:
     repeats = text.evidence.repeats
-    for i in np.flatnonzero(repeats.likeness >= _SAME):
+    for i in np.flatnonzero(repeats.likeness >= _SAME).tolist():
         source, is_copy = repeats.source[i], repeats.likeness[i] == 1
-        is_long_enough = (
-            repeats.words[i] >= _LEAST_WORDS or is_copy and i - source < 3 and repeats.words[i] > 1
-        )
+        is_long_enough = repeats.words[i] >= _LEAST_WORDS or is_copy and i - source < 3
         if (
             is_long_enough
             and (is_copy or not text.layout.items[i])
             and not _restates(text, i, source)
         ):
-            reason = f"This sentence says again what sentence {source + 1} says, so cut it or add something new."
+            reason = (
+                f"This sentence says again what sentence {source + 1} says, so cut it or add "
+                "something new."
+            )
             yield text.whole(i, "repetition", reason, 0.3 + 0.6 * repeats.likeness[i])
 
 
@@ -127,20 +134,27 @@ def _transitions(text: _Text) -> Iterator[Issue]:
         kind, phrase, reason = found[0], " ".join(sentence.words[: found[1]]), None
         chance = text.evidence.wrong_connective[i]
         if i == 0 and chance and phrase.lower() not in ("so", "and"):
-            reason = f'"{phrase}" promises {_PROMISES[kind]} something earlier, but nothing comes before it, so drop it or add that point.'
+            reason = (
+                f'"{phrase}" promises {_PROMISES[kind]} something earlier, but nothing comes '
+                "before it, so drop it or add that point."
+            )
         elif (
             i
             and chance > text.thresholds["faulty_transition"]
             and not text.layout.opens_paragraph(i)
         ):
-            reason = f'"{phrase}" promises {_PROMISES[kind]} what came before, which this sentence does not seem to give, so choose another link.'
+            reason = (
+                f'"{phrase}" promises {_PROMISES[kind]} what came before, which this sentence '
+                "does not seem to give, so choose another link."
+            )
         elif (
             ordinals[i] > 1
             and ordinals[i] - 1 not in ordinals[:i]
             and ordinals[i] - 1 in ordinals[i:]
         ):
             reason, chance = (
-                f'"{phrase}" comes before the point that it should follow, so put the points in order.',
+                f'"{phrase}" comes before the point that it should follow, so put the points '
+                "in order.",
                 1.0,
             )
         if reason:
@@ -157,7 +171,10 @@ def _run_ons(text: _Text) -> Iterator[Issue]:
         )
         hint = f'perhaps before "{" ".join(sentence.words[place : place + 3])}"'
         if count > RUN_ON_WORDS * (1 + (sentence.words.count(";") > 1)):
-            reason = f"This sentence runs on for {count} words, so split it into shorter ones{f', {hint}' if chance > 0.3 else ''}."
+            reason = (
+                f"This sentence runs on for {count} words, so split it into shorter "
+                f"ones{f', {hint}' if chance > 0.3 else ''}."
+            )
             yield text.whole(i, "run_on", reason, min(1.0, 0.5 + count / 400))
         elif chance > text.thresholds["run_on"] and count > 8:
             yield text.whole(

@@ -7,10 +7,14 @@ from ..syntax.words import FUNCTION_WORDS, is_word, word_set
 
 # Function words of the other common languages in Latin letters that are not also English words.
 _FOREIGN = word_set(
-    "el la los las del que y en un una por para con es se su al lo como pero más le les des du et est une "
-    "dans pour qui pas sur au avec il elle nous vous ce sont der das und ist nicht ein eine zu mit sich auf "
-    "für dem von ich sie wir auch het een niet zijn voor ik dat di che gli della è sono nel não uma com "
-    "os em da dos och att det som är på för med og er ikke til się nie jest że na je ve bir bu için yang dan "
+    "el la los las del que y en un una por para con es se su al lo como pero más le les des "
+    "du et est une "
+    "dans pour qui pas sur au avec il elle nous vous ce sont der das und ist nicht ein eine "
+    "zu mit sich auf "
+    "für dem von ich sie wir auch het een niet zijn voor ik dat di che gli della è sono nel "
+    "não uma com "
+    "os em da dos och att det som är på för med og er ikke til się nie jest że na je ve bir "
+    "bu için yang dan "
     "itu ini dengan và của là ja että oli"
 )
 # English function words that other languages, or programs, use as well.

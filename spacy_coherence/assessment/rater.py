@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -28,7 +29,7 @@ _MEASURE_WEIGHT, _VECTOR_WEIGHT, _CHARACTER_WEIGHT, _SYNTAX_WEIGHT = 0.04, 0.012
 
 
 class Essay(NamedTuple):
-    """What the rater reads. measures: By name, so that a saved rater finds its own among later ones."""
+    """What the rater reads. Measures go by name, so that a later release may add to them."""
 
     measures: dict[str, float | None]
     vector: np.ndarray
@@ -64,7 +65,7 @@ def read_essay(discourse: Discourse, layout: Layout, assessment: Assessment) -> 
     marks = np.vstack([encoding.marks for encoding in encodings]).astype(float)
     sizes = np.array([len(sentence.words) for sentence in sentences])
     words = [word for sentence in sentences for word in sentence.words if is_word(word)]
-    measures = indices(discourse, layout, assessment.signals) | {
+    measures: dict[str, Any] = indices(discourse, layout, assessment.signals) | {
         "score": assessment.score,
         "log_words": np.log(len(words)),
         "log_word_types": np.log(len(set(map(str.lower, words)))),
@@ -208,7 +209,7 @@ class Rater:
         assessment: Assessment,
         made_by: tuple[str, str, str],
     ) -> float | None:
-        """made_by: The parser, coreference and assessor behind these; other than its own, it starts again."""
+        """made_by: Their parser, coreference and assessor. Unless its own, it starts again."""
         encoder = self.assessor.neural.encoder
         if made_by != (encoder.version, "same_head", self.assessor.version):
             outputs = encoder([sentence.words for sentence in discourse.sentences])
@@ -236,6 +237,12 @@ class Rater:
         return cls(
             Assessor.from_files(storage.subfolder(files, "assessor")), arrays, meta["figures"]
         )
+
+    @staticmethod
+    def is_in(folder: Path) -> bool:
+        meta = folder / "meta.json"
+        with storage.loading(folder):
+            return meta.is_file() and json.loads(meta.read_bytes()).get("kind") == "rater"
 
     @classmethod
     def load(cls, folder: Path) -> Rater:

@@ -13,21 +13,28 @@ from .results import Issue
 _REACH = 4
 # Singular nouns that "he", "she" or "they" can stand for, though no list of people has them.
 _ANIMATE = word_set(
-    "dog puppy cat kitten horse bird fox wolf bear lion tiger rabbit hare mouse rat frog fish cow bull "
-    "pig goat sheep lamb hen duck goose owl crow eagle monkey elephant whale snake dragon giant robot "
+    "dog puppy cat kitten horse bird fox wolf bear lion tiger rabbit hare mouse rat frog "
+    "fish cow bull "
+    "pig goat sheep lamb hen duck goose owl crow eagle monkey elephant whale snake dragon "
+    "giant robot "
     "animal creature pet beast monster ship boat god one someone somebody anyone anybody everyone "
     "everybody nobody who whoever person"
 )
 _GROUPS = word_set(
-    "family team group company government class school crowd couple police staff people band committee "
-    "public army crew council community audience society pair jury board party firm everyone all both "
+    "family team group company government class school crowd couple police staff people "
+    "band committee "
+    "public army crew council community audience society pair jury board party firm "
+    "everyone all both "
     "some many most few others several"
 )
 # "This essay" and "these days" point outside the text.
 _PRESENT = word_set(
-    "essay paper article report study chapter section book document text story letter note post page work "
-    "review guide topic question statement quote prompt issue day days week weekend month year years morning "
-    "afternoon evening time times summer winter spring fall autumn season century world country nation city "
+    "essay paper article report study chapter section book document text story letter note "
+    "post page work "
+    "review guide topic question statement quote prompt issue day days week weekend month "
+    "year years morning "
+    "afternoon evening time times summer winter spring fall autumn season century world "
+    "country nation city "
     "planet life age generation era moment occasion place school"
 )
 _POINTERS = word_set("this these those such")
@@ -79,7 +86,7 @@ def _has_antecedent(
 def unclear_pronouns(
     sentences: Sequence[ParsedSentence], lexicon: Mapping[int, int]
 ) -> Iterator[Issue]:
-    """ "He", "she" and "they" with nothing nearby that they could stand for, and an opening "it"."""
+    """Each "he", "she" or "they" with nothing nearby to stand for, and an opening "it"."""
     for i, sentence in enumerate(sentences):
         quoted = None
         for mention in sentence.mentions:
@@ -107,13 +114,16 @@ def unclear_pronouns(
                     if wanted.plural
                     else "who",
                 )
-                reason = f'Nothing nearby tells the reader {target} "{word}" stands for, so use a name or a noun here.'
+                reason = (
+                    f'Nothing nearby tells the reader {target} "{word}" stands for, so use a '
+                    "name or a noun here."
+                )
                 yield Issue(i, mention.head, mention.head + 1, "unclear_pronoun", reason, 0.8)
                 break
 
 
 def _is_plain_object(sentence: ParsedSentence, mention: Mention) -> bool:
-    """Unlike the "it" of "it is clear that" or "makes it easy", one that ends its clause needs a referent."""
+    """An "it" that ends its clause needs a referent, as that of "makes it easy" does not."""
     return mention.role != SUBJECT and sentence.tags[mention.head + 1 : mention.head + 2] in (
         (".",),
         (",",),
@@ -125,7 +135,7 @@ def _phrase(sentence: ParsedSentence, mention: Mention) -> str:
 
 
 def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[Issue]:
-    """An opening that points back, and "the kite" or "Smith" shortly before "a kite" or "Ann Smith"."""
+    """An opening that points back; "the kite" or "Lee" shortly before "a kite" or "Ann Lee"."""
     seen: set[str] = set()
     for i, sentence in enumerate(sentences):
         for mention in sentence.mentions:
@@ -150,9 +160,15 @@ def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[Iss
                 and mention is sentence.mentions[0]
                 and mention.word not in _PRESENT
             ):
-                reason = f'"{phrase}" points back to something that the text has not mentioned yet, so introduce it first.'
+                reason = (
+                    f'"{phrase}" points back to something that the text has not mentioned yet, '
+                    "so introduce it first."
+                )
             elif mention.role == SUBJECT and (later := _introduced_later(sentences, i, mention)):
-                reason = f'"{phrase}" is used as if the reader knew of it, but is only introduced in sentence {later + 1}, so introduce it first.'
+                reason = (
+                    f'"{phrase}" is used as if the reader knew of it, but is only introduced in '
+                    f"sentence {later + 1}, so introduce it first."
+                )
             if reason:
                 yield Issue(i, start, mention.head + 1, "unintroduced_reference", reason, 0.6)
                 break

@@ -18,7 +18,8 @@ class Repeats(NamedTuple):
     """For each sentence.
 
     words: Its number of words. repeated: How many of them lie in a run of four met shortly before.
-    source: The earlier sentence most like it. likeness: The share of content words the two have in common.
+    source: The earlier sentence most like it.
+    likeness: The share of content words the two have in common.
     """
 
     words: np.ndarray

@@ -13,12 +13,19 @@ class Layout(NamedTuple):
     paragraphs: Sequence[int]
     items: Sequence[bool]
 
+    @classmethod
+    def one_paragraph(cls, n: int) -> "Layout":
+        return cls([0] * n, [False] * n)
+
+    def select(self, sentences: Sequence[int]) -> "Layout":
+        return Layout([self.paragraphs[k] for k in sentences], [self.items[k] for k in sentences])
+
     def opens_paragraph(self, k: int) -> bool:
         return k == 0 or self.paragraphs[k] != self.paragraphs[k - 1]
 
 
 class Issue(NamedTuple):
-    """A break, over the words `start` to `end` of a sentence. strength: From 0 to 1, for ranking."""
+    """A break, over the words `start` to `end` of a sentence. Its strength, 0 to 1, ranks it."""
 
     sentence: int
     start: int

@@ -34,7 +34,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Exit with 0 if all went well, 1 if any input could not be used, and 2 for a bad command line."""
+    """Exit with 0 if all went well, 1 if any input could not be used, 2 for bad arguments."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -38,7 +38,7 @@ def create_corpus(
                 [token.text for token in reference],
                 [bool(token.whitespace_) for token in reference],
             )
-            starts = [token.is_sent_start for token in reference]
+            starts: list[int | None] = [token.is_sent_start for token in reference]
             yield Example(Doc(nlp.vocab, words, spaces, sent_starts=starts), reference)
 
     return read

@@ -143,7 +143,7 @@ def discourse_new(
     ] = "discourse-new",
     as_json: options.Json = False,
 ) -> None:
-    """How well first mentions are told from later ones, against the gold chains of .conllu or treebank files."""
+    """How well first mentions are told from later ones, by .conllu or treebank chains."""
     detector = load_model(model)
     if not isinstance(detector, DiscourseNew):
         raise CoherenceError(

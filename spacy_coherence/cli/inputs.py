@@ -62,7 +62,8 @@ def _files_in(folder: Path) -> list[Path]:
         print(f"{folder}: passing over files that end in {', '.join(passed[:10])}", file=sys.stderr)
     if not files:
         raise CoherenceError(
-            f"{folder} holds no files to read; add .txt, .md, .docx, .pdf, .csv, .xlsx or .jsonl files"
+            f"{folder} holds no files to read; add .txt, .md, .docx, .pdf, .csv, .xlsx or "
+            ".jsonl files"
         )
     return files
 
@@ -148,7 +149,10 @@ def read_records(files: Sequence[Path], columns: Columns) -> Iterator[Record]:
         try:
             for record in _read(path, columns):
                 if len(record.text or "") > MAX_CHARACTERS:
-                    fault = f"{record.id}: it is over the limit of {MAX_CHARACTERS:,} characters; split it"
+                    fault = (
+                        f"{record.id}: it is over the limit of {MAX_CHARACTERS:,} characters; "
+                        "split it"
+                    )
                     record = replace(record, text=None, error=fault)
                 yield record
         except ColumnError as error:
@@ -160,5 +164,8 @@ def read_records(files: Sequence[Path], columns: Columns) -> Iterator[Record]:
                 str(path), path, error=f"{path}: {getattr(error, 'strerror', None) or error}"
             )
         except Exception as error:  # Each format's library has its own errors for a damaged file.
-            cause = f"it is damaged, locked, or not really a {path.suffix} file ({error}); save it again"
+            cause = (
+                f"it is damaged, locked, or not really a {path.suffix} file ({error}); save it "
+                "again"
+            )
             yield Record(str(path), path, error=f"{path}: {cause}")

@@ -11,7 +11,10 @@ from ..errors import CoherenceError
 Paths = Annotated[
     list[Path],
     typer.Argument(
-        help="Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, DocBin, treebank or .EGrid; - is standard input.",
+        help=(
+            "Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, DocBin, treebank "
+            "or .EGrid; - is standard input."
+        ),
         show_default=False,
     ),
 ]
@@ -30,7 +33,10 @@ Models = Annotated[
     typer.Option(
         "--model",
         "-m",
-        help="A bundled model or a folder; repeat for a joint model. By default, the bundled combination.",
+        help=(
+            "A bundled model or a folder; repeat for a joint model. By default, the bundled "
+            "combination."
+        ),
     ),
 ]
 NamedModels = Annotated[

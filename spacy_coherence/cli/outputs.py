@@ -23,7 +23,8 @@ def check_output(output: Path, inputs: Sequence[Path], formats: Sequence[str]) -
     """Refuse, before any work is done, an output that cannot or must not be written."""
     if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
         raise CoherenceError(
-            f"{output} is one of the inputs; give the output another name, outside any folder being read"
+            f"{output} is one of the inputs; give the output another name, outside any "
+            "folder being read"
         )
     if output.suffix.lower() not in formats or output.is_dir():
         raise CoherenceError(f"{output} must be a file that ends in {', '.join(formats)}")

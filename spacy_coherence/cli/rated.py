@@ -43,7 +43,8 @@ def rated_records(
     names = list(dict.fromkeys(name for record in records for name in record.columns))
     if not names:
         raise CoherenceError(
-            "ratings come in a table: a CSV, xlsx or JSONL file with a text and a rating on each row"
+            "ratings come in a table: a CSV, xlsx or JSONL file with a text and a rating on "
+            "each row"
         )
     column = find_column(rating_column, names, "--rating-column")
     rated = [

@@ -39,7 +39,7 @@ def _reviews(setup: Setup, records: Sequence[Record]) -> list[tuple[Review, Path
 
 def _handouts(reviews: Iterable[tuple[Review, Path]], folder: Path) -> Iterator[tuple[Path, str]]:
     """A page for each text that could be read, named after it and not after where it was kept."""
-    taken = set()
+    taken: set[str] = set()
     for review, path in reviews:
         if review.version:
             name = (

@@ -37,11 +37,12 @@ class Unit(str, Enum):
 
 
 class Result(NamedTuple):
-    """One document's rows, the cells that came with it, and its error if it has one."""
+    """One document's rows, the cells that came with it, and its error or its description."""
 
     rows: list[Row]
     columns: Row
     error: str | None
+    description: str | None
 
 
 def scoring_setup(
@@ -88,7 +89,7 @@ def _document_rows(doc: Doc, indices: bool) -> list[Row]:
 
 def _located_rows(doc: Doc, unit: Unit) -> list[Row]:
     review = review_of(doc)
-    rows = []
+    rows: list[Row] = []
     for k, sentence in enumerate(review.sentences):
         issues = review.issues_by_sentence[k]
         parts = (
@@ -112,7 +113,9 @@ def _located_rows(doc: Doc, unit: Unit) -> list[Row]:
     return rows or ([{}] if review.score is None else [])
 
 
-def _results(unit: Unit, indices: bool, setup: Setup, records: Sequence[Record]) -> list[Result]:
+def _results(
+    unit: Unit, indices: bool, explain: bool, setup: Setup, records: Sequence[Record]
+) -> list[Result]:
     results = []
     for record, doc in zip(records, scored_docs(setup, records), strict=True):
         rows: list[Row] = [{}]
@@ -131,14 +134,15 @@ def _results(unit: Unit, indices: bool, setup: Setup, records: Sequence[Record])
             {"id": record.id} | {name: _rounded(v) for name, v in row.items()} | outcome
             for row in rows
         ]
-        results.append(Result(rows, record.columns, outcome["error"]))
+        description = describe(review_of(doc)) if explain and isinstance(doc, Doc) else None
+        results.append(Result(rows, record.columns, outcome["error"], description))
     return results
 
 
 def _layout(results: Iterable[Sequence[Any]], ours: list[str]) -> tuple[list[str], dict[str, str]]:
     """Our columns, and the name that each of theirs goes by so that none is lost."""
     names, theirs = dict.fromkeys(ours), {}
-    for rows, columns, _ in results:
+    for rows, columns, *_ in results:
         names.update(dict.fromkeys(name for row in rows[:1] for name in row))
         theirs.update({name: name for name in columns})
     taken = {name.lower() for name in names}
@@ -150,7 +154,7 @@ def _layout(results: Iterable[Sequence[Any]], ours: list[str]) -> tuple[list[str
 
 
 def _merged(results: Iterable[Sequence[Any]], theirs: dict[str, str]) -> Iterable[Row]:
-    for rows, columns, _ in results:
+    for rows, columns, *_ in results:
         yield from (row | {theirs[name]: cell for name, cell in columns.items()} for row in rows)
 
 
@@ -203,7 +207,8 @@ def score(
     ours = ["id", *ours, "status", "error", "version"]
     records = read_records(files, columns)
     first = list(islice(records, 2))
-    records, work = chain(first, records), partial(_results, by, indices)
+    explain = len(first) == 1 and by == Unit.document and not (output or as_json)
+    records, work = chain(first, records), partial(_results, by, indices, explain)
     total = len(files) if len(files) > 1 else None
 
     results: Journal | list[Result]
@@ -235,18 +240,14 @@ def score(
         rows = list(_merged(results, theirs))
         hidden = {"error", "version", *(() if rater else ["rating"])}
         print_table([name for name in names if name not in hidden], rows)
-        if (
-            len(first) == 1
-            and by == Unit.document
-            and isinstance(doc := scored_docs(setup, first)[0], Doc)
-        ):
-            print(f"\n{describe(review_of(doc))}")
 
     count = failures = 0
-    for count, (_, _, error) in enumerate(results, 1):  # noqa: B007
+    for *_, error, description in results:
+        count, failures = count + 1, failures + bool(error)
         if error:
-            failures += 1
             print(printable(error), file=sys.stderr)
+        if description:
+            print(f"\n{description}")
     if isinstance(results, Journal):
         results.remove()
         print(f"Wrote {count} {'text' if count == 1 else 'texts'} to {output}", file=sys.stderr)

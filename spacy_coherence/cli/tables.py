@@ -239,7 +239,7 @@ def _records(path: Path, prefix: str, rows: Iterator[Row], columns: Columns) -> 
 
 
 def table_records(path: Path, columns: Columns) -> Iterator[Record]:
-    """A record for each row. Of a workbook's sheets, those without a text column are passed over."""
+    """A record for each row. A workbook's sheets without a text column are passed over."""
     faults, found = [], False
     for prefix, rows in _sheets(path, columns.text):
         try:

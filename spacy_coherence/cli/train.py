@@ -143,7 +143,7 @@ def show(
     ],
 ) -> None:
     """Print a model's settings and what it has learned."""
-    if Path(model, "assessor").is_dir():
+    if Rater.is_in(Path(model)):
         rater = Rater.load(Path(model))
         print_figures(
             {"rater": rater.version, "scale": rater.arrays["scale"].tolist(), **rater.figures},

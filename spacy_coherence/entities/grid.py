@@ -113,7 +113,7 @@ def read_grid(text: str) -> EntityGrid:
 
 
 def read_features(text: str, grid: EntityGrid) -> np.ndarray:
-    """Read a `.Feats` file: for each of the grid's entities, in any order, its head and nine integers."""
+    """Read a `.Feats` file: for each entity, in any order, its head and nine integers."""
     rows = [fields for line in text.splitlines() if (fields := line.split())]
     rows.sort(key=lambda fields: fields[0].lower())
     if [fields[0].lower() for fields in rows] != sorted(grid.entities):

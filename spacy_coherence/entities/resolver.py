@@ -65,7 +65,8 @@ class CoreferenceModel:
                 for part in np.array_split(text.pairs, len(text.pairs) // _PAIRS_AT_ONCE + 1)
             ]
         )
-        # Every mention but the first has candidates. It is anaphoric if together they outweigh none.
+        # Every mention but the first has candidates. It is anaphoric if together they outweigh
+        # none.
         starts = np.flatnonzero(np.diff(text.pairs[:, 0], prepend=0))
         is_anaphoric = np.logaddexp.reduceat(scores, starts) > alone[1:] + self._weights["caution"]
         best = text.pairs[np.lexsort([-scores, text.pairs[:, 0]])[starts]]

@@ -112,7 +112,8 @@ def _class(mention: Mention, first: str) -> int:
 
 
 def describe(sentences: Sequence[ParsedSentence], lexicon: Mapping[int, int]) -> Described:
-    places, names, columns = [], [], []
+    places: list[tuple[int, int]] = []
+    names, columns = [], []
     earlier: list[int] = []
     counts: list[int] = []
     by_key: dict[object, list[int]] = defaultdict(list)
@@ -148,24 +149,51 @@ def describe(sentences: Sequence[ParsedSentence], lexicon: Mapping[int, int]) ->
                 by_key[key].append(number)
             places.append((i, k))
             own = {
-                "head": m.word, "tag": m.tag, "class": kind, "denotes": denotes, "role": (m.role, m.is_full),
-                "first": words[start], "first tag": tags[start], "last tag": tags[end - 1],
-                "before": words[start - 1], "tag before": tags[start - 1], "two before": words[start - 2],
-                "after": words[end], "tag after": tags[end], "second tag after": tags[end + 1],
-                "third tag after": tags[min(end + 2, len(tags) - 1)], "left": min(m.head - start, 5),
-                "right": min((end - m.head).bit_length(), 5), "seen": min(seen.bit_length(), 4),
+                "head": m.word,
+                "tag": m.tag,
+                "class": kind,
+                "denotes": denotes,
+                "role": (m.role, m.is_full),
+                "first": words[start],
+                "first tag": tags[start],
+                "last tag": tags[end - 1],
+                "before": words[start - 1],
+                "tag before": tags[start - 1],
+                "two before": words[start - 2],
+                "after": words[end],
+                "tag after": tags[end],
+                "second tag after": tags[end + 1],
+                "third tag after": tags[min(end + 2, len(tags) - 1)],
+                "left": min(m.head - start, 5),
+                "right": min((end - m.head).bit_length(), 5),
+                "seen": min(seen.bit_length(), 4),
                 "sentence": (min(len(words).bit_length(), 6), tags[-3] == ".", i == 0),
-                "clause follows": (m.word == "it", not {"to", "that"}.isdisjoint(words[end : end + 5])),
-            }  # fmt: skip
+                "clause follows": (
+                    m.word == "it",
+                    not {"to", "that"}.isdisjoint(words[end : end + 5]),
+                ),
+            }
             names.append([f"{name}={value}" for name, value in own.items()])
             columns.append(
                 (
-                    i, start, end, kind, denotes, pr.is_plural(m), quoted[m.head], m.role, head, initials, seen,
+                    i,
+                    start,
+                    end,
+                    kind,
+                    denotes,
+                    pr.is_plural(m),
+                    quoted[m.head],
+                    m.role,
+                    head,
+                    initials,
+                    seen,
                     word_key(" ".join(words[j] for j in inside if words[j] not in ("the", "'s"))),
-                    _mask([stem(words[j]) for j in content]), _mask([stem(words[j]) for j in content if j < m.head]),
-                    _mask(proper), _mask([stem(m.word)]),
+                    _mask([stem(words[j]) for j in content]),
+                    _mask([stem(words[j]) for j in content if j < m.head]),
+                    _mask(proper),
+                    _mask([stem(m.word)]),
                 )
-            )  # fmt: skip
+            )
     pairs = np.c_[np.repeat(np.arange(len(counts)), counts), earlier].astype(int)
     return Described(places, names, np.array(columns, np.int64).reshape(-1, 16), pairs)
 

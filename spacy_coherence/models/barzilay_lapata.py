@@ -79,7 +79,7 @@ def fit_ranker(groups: Sequence[np.ndarray], settings: RankerSettings) -> base.A
     base.require(len(groups), "orders that differ in their transitions")
     # C applies to differences of unit mean length, so that one range of it suits any corpus.
     scale = np.linalg.norm(np.vstack(groups), axis=1).mean()
-    used = np.vstack(groups).any(0)
+    used = np.abs(np.vstack(groups)).max(0) > 0
     groups = [group[:, used] / scale for group in groups]
     sample = groups[:: 1 + sum(map(len, groups)) // _MOST_PAIRS_TO_TUNE]
 
@@ -143,5 +143,8 @@ class BarzilayLapata(base.Model):
                 if self.settings.salience
                 else "all entities"
             )
-            for code in np.flatnonzero(weights):
-                yield f"{weights[code]:+10.3f}  {' '.join(history_symbols(code, self.settings.length))}  {kind}"
+            for code in np.flatnonzero(weights).tolist():
+                yield (
+                    f"{weights[code]:+10.3f}  "
+                    f"{' '.join(history_symbols(code, self.settings.length))}  {kind}"
+                )

@@ -84,8 +84,10 @@ def weighted_sum(scorers: Sequence[Scorer], weights: Sequence[float]) -> Scorer:
     )
 
 
-class Settings(pydantic.BaseModel, extra="forbid", frozen=True, allow_inf_nan=False):
+class Settings(pydantic.BaseModel):
     """A model's settings; each model adds its own fields."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
 @dataclass(frozen=True)
@@ -208,6 +210,6 @@ def in_batches(orders: np.ndarray, cells_each: int) -> Iterator[np.ndarray]:
     return (orders[at : at + step] for at in range(0, len(orders), step))
 
 
-def require(count: int, what: str) -> None:
-    if not count:
+def require(present: object, what: str) -> None:
+    if not present:
         raise CoherenceError(f"the training documents have no {what}")

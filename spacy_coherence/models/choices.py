@@ -74,7 +74,8 @@ class Choices:
     def remaining(self, totals: np.ndarray, chosen: np.ndarray) -> np.ndarray:
         """For each slot, a sum over the candidates that earlier slots of its sentence have left.
 
-        totals: The sum over all candidates, for each place. chosen: The value of each slot's filler.
+        totals: The sum over all candidates, for each place.
+        chosen: The value of each slot's filler.
         """
         taken = chosen.cumsum(1) - chosen
         return np.asarray(

@@ -46,7 +46,7 @@ class Columns:
     stops: np.ndarray | None = None
 
     def events(self, orders: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Flat table indices with their counts, one row for each order, in time linear in the mentions."""
+        """Flat table indices and their counts, a row an order, in time linear in the mentions."""
         n, n_entities = self.grid.shape
         h, size = self.history, N_SYMBOLS**self.history
         entity, sentence, role = self.grid.cells.T

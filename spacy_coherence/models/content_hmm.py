@@ -71,7 +71,7 @@ class _Emissions:
 
 
 def _cluster(counts: Any, settings: Any) -> tuple[np.ndarray, int]:
-    """Complete-link clusters by cosine, and their number, which is the label of all other sentences."""
+    """Complete-link clusters by cosine, and their number, which labels all other sentences."""
     from scipy.cluster.hierarchy import cut_tree, linkage
     from scipy.spatial.distance import squareform
     from sklearn.metrics.pairwise import cosine_distances
@@ -87,7 +87,7 @@ def _cluster(counts: Any, settings: Any) -> tuple[np.ndarray, int]:
 
 
 class ContentHMM(base.Model):
-    """A text moves through hidden topics, each a bigram model. It suits texts of one narrow kind."""
+    """A text moves through hidden topics, each a bigram model. It suits one narrow domain."""
 
     name = "content-hmm"
     uses_entities = False
@@ -115,7 +115,7 @@ class ContentHMM(base.Model):
         labels, n_topics = _cluster(bigrams, settings)
         for _ in range(settings.iterations + 1):
             counts = bigrams.T @ (labels[:, None] == np.arange(n_topics)).astype(float)
-            steps = sum(map(hmm.independent_steps, np.split(np.eye(n_topics + 1)[labels], cuts)))
+            steps = hmm.independent_steps(np.split(np.eye(n_topics + 1)[labels], cuts))
             transitions = hmm.smoothed(steps, settings.transition_smoothing)
             emissions = bigrams @ _Emissions(keys, counts, len(words), settings.smoothing)(keys)
             previous, labels = (

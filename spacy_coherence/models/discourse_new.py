@@ -19,7 +19,7 @@ _MAX_COUNTED = 12
 
 
 def modifiers(mention: Mention) -> tuple[list[Tree], list[Tree]]:
-    """The children beside the head, at every level of the phrase: left, then right, each outward."""
+    """The children beside the head, at every level: the left ones and the right, each outward."""
     left, right = [], []
     for node in reversed(head_path(mention.node)[:-1]):
         left += [child for child in reversed(node.children) if child.end <= mention.head]

@@ -47,7 +47,8 @@ def _columns(
     """The columns, and the distinct rows of salience and features that are their classes."""
     if discourse.parsed is None and discourse.features is None:
         raise CoherenceError(
-            f"{discourse.name}: the extended grid needs the .Feats file beside the grid, or text or trees"
+            f"{discourse.name}: the extended grid needs the .Feats file beside the grid, or "
+            "text or trees"
         )
     rows = np.c_[
         salience_classes(discourse.grid, settings.max_salience), entity_features(discourse, lexicon)
@@ -58,7 +59,7 @@ def _columns(
 
 
 def _offsets(settings: ExtendedSettings) -> np.ndarray:
-    """Where each block of weights starts: bias, history symbols, salience, context, context by feature."""
+    """Where the weights start for: bias, history, salience, context, context by feature."""
     contexts = settings.max_salience * N_SYMBOLS**settings.history
     return np.cumsum(
         [
@@ -90,7 +91,7 @@ def _indicators(classes: np.ndarray, settings: ExtendedSettings) -> np.ndarray:
 
 
 class ExtendedGrid(base.Model):
-    """The naive grid, with each role's probability from a logistic regression that knows the entity."""
+    """The naive grid, with probabilities from a logistic regression that knows the entity."""
 
     name = "extended-grid"
     Settings = ExtendedSettings

@@ -57,4 +57,7 @@ class EntityGraph(base.Model):
         return base.Scorer(n, len(entity), score)
 
     def parameters(self) -> Iterator[str]:
-        yield "Nothing is learned. In the syntactic projection a subject weighs 3, an object 2 and any other mention 1."
+        yield (
+            "Nothing is learned. In the syntactic projection a subject weighs 3, an object 2 "
+            "and any other mention 1."
+        )

@@ -1,6 +1,6 @@
 """Chains of hidden topics. A transition matrix has a last row and column for the text's edge."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -62,10 +62,10 @@ def best_path(transitions: np.ndarray, log_emissions: np.ndarray) -> np.ndarray:
     return np.array(path[:0:-1])
 
 
-def independent_steps(states: np.ndarray) -> np.ndarray:
-    """One text's expected transitions, if each sentence's state is drawn from its own row."""
-    path = np.pad(states, ((1, 1), (0, 1)))
-    path[[0, -1], -1] = 1
+def independent_steps(texts: Sequence[np.ndarray]) -> np.ndarray:
+    """The expected transitions, if each sentence's state is drawn from its own row."""
+    path = np.vstack([np.pad(states, ((1, 0), (0, 1))) for states in (*texts, texts[0][:0])])
+    path[~path.any(1), -1] = 1
     return np.asarray(path[:-1].T @ path[1:])
 
 
@@ -81,4 +81,7 @@ def describe_states(
     telling = shares * np.log(shares / shares.mean(1, keepdims=True))
     for state in range(counts.shape[1]):
         top = ", ".join(names[np.argsort(-telling[:, state], kind="stable")[:8]])
-        yield f"{state:3} opens {transitions[-1, state]:.2f}, then {transitions[state, :-1].argmax():3}: {top}"
+        yield (
+            f"{state:3} opens {transitions[-1, state]:.2f}, then "
+            f"{transitions[state, :-1].argmax():3}: {top}"
+        )

@@ -1,4 +1,4 @@
-"""What the word-to-word models share: each sentence's nouns and verbs, and tables over word pairs."""
+"""What the word-to-word models share: nouns and verbs, and tables over pairs of words."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -86,7 +86,7 @@ class Bags:
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         """Every word of each sentence with every word of its context.
 
-        RETURNS: For each word, its pair of sentences and its id; for each product, its word and key.
+        RETURNS: Each word's pair of sentences and id, and each product's word and key.
         """
         pair, word = ragged(self._starts[sentences], self.sizes[sentences])
         owner, source = ragged(self._starts[contexts][pair], self.sizes[contexts][pair])

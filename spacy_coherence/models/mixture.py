@@ -36,7 +36,7 @@ def _train_parts(documents: Iterable[Discourse], settings: Any) -> list[base.Mod
 def _tune(
     held_out: Sequence[Sequence[base.Scorer]], objective: str, rng: np.random.Generator
 ) -> np.ndarray:
-    """Positive weights under which each text's better orders are likelier, among a pool of its orders."""
+    """Positive weights that favour each text's better orders, among a pool of them."""
     from scipy.optimize import minimize
     from scipy.special import log_expit, softmax
 
@@ -82,7 +82,7 @@ def _tune(
 
 
 class Mixture(base.Model):
-    """Other models' log scores, weighted by how well they order texts that they were not trained on."""
+    """Other models' log scores, weighted by how well they order held-out texts."""
 
     name = "mixture"
     parts: list[base.Model]
@@ -141,7 +141,9 @@ class Mixture(base.Model):
 
     def parameters(self) -> Iterator[str]:
         for weight, part in zip(self.arrays["weights"], self.parts, strict=True):
-            yield f"{weight:.4f}  {part.name} {part.settings.model_dump_json(exclude_defaults=True)}"
+            yield (
+                f"{weight:.4f}  {part.name} {part.settings.model_dump_json(exclude_defaults=True)}"
+            )
 
     def to_files(self) -> storage.Files:
         nested = (storage.nest(f"part{k}", part.to_files()) for k, part in enumerate(self.parts))

@@ -36,7 +36,7 @@ def dissimilarity(order: np.ndarray, n: int, metric: str) -> float:
 
 
 def align(summary: Discourse, reference: Discourse) -> np.ndarray:
-    """For each sentence its most similar one in the reference, or a number that follows no other."""
+    """For each sentence the reference's most similar one, or a number that follows no other."""
 
     def bags(text: Discourse) -> list[set[str]]:
         return [set(content_stems(s.words)) for s in text.sentences]
@@ -51,7 +51,7 @@ def align(summary: Discourse, reference: Discourse) -> np.ndarray:
 def _ranked_differences(
     shares: np.ndarray, distances: np.ndarray, strata: int | None
 ) -> np.ndarray:
-    """Row 0 is the original; the others are ranked by distance, or put in `strata` - 1 equal groups."""
+    """Row 0 is the original; the rest rank by distance, or in `strata` - 1 equal groups."""
     ranks = np.searchsorted(np.sort(distances.round(9)), distances.round(9))
     ranks = np.r_[-1, ranks * (strata - 1) // len(ranks) if strata else ranks]
     better, worse = np.nonzero(ranks[:, None] < ranks)
@@ -76,7 +76,7 @@ class MultipleRank(BarzilayLapata):
 
     @classmethod
     def _fit_pairs(cls, pairs: Sequence[tuple[Discourse, Discourse]], settings: Any) -> base.Arrays:
-        """The better text of each pair is a reference; its summaries are ranked by their alignment with it."""
+        """Each better text is a reference, whose summaries rank by their alignment with it."""
         if settings.metric == "tau":
             raise CoherenceError("tau is not defined for summaries; set metric to ac or ed")
         summaries = defaultdict(list)

@@ -22,7 +22,7 @@ from .tables import PairTable
 
 
 class Reading:
-    """The layer's outputs for one text.
+    """The layer's outputs for one text, in double precision so that equal orders tie.
 
     singles: A row for each sentence. topics: Its unit vector. marks: A row for each word.
     pairs: Looks up the outputs for an earlier and a later sentence.
@@ -33,47 +33,34 @@ class Reading:
 
         encodings = [s.encoding for s in discourse.sentences if s.encoding]
         self.n = n = len(discourse)
-        self.vectors = np.array([e.vector for e in encodings], np.float32).reshape(n, VECTOR_SIZE)
-        self.marks = np.concatenate(
-            [np.zeros((0, MARK_SIZE), np.float32), *(e.marks for e in encodings)]
-        )
-        # Rounding depends on a row's place in a matrix, so the rows always stand in one order.
-        order = discourse.canonical_order
-        rank = np.argsort(order)
-        uses = np.concatenate([self.marks[:0], *(encodings[k].marks for k in order)])[:, :USE_SIZE]
-        text = layer.PairLayer(weights, self.vectors[order], uses)
-        shared = layer.SharedWords([discourse.sentences[k].words for k in order])
-        self.singles, self.topics = text.singles[rank].astype(float), text.topics[rank]
+        vectors = np.array([e.vector for e in encodings], float).reshape(n, VECTOR_SIZE)
+        self.marks = np.vstack([np.zeros((0, MARK_SIZE)), *(e.marks for e in encodings)])
+        text = layer.PairLayer(weights, vectors, self.marks[:, :USE_SIZE])
+        shared = layer.SharedWords([sentence.words for sentence in discourse.sentences])
 
         def compute(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
             links = shared.links(earlier, later)
-            bounds = np.searchsorted(links.pair, np.arange(len(earlier) + 1))
-            count = len(links.pair)
-            pool = csr_array(
-                (np.ones(count, np.float32), np.arange(count), bounds), (len(earlier), count)
+            bounds, count = (
+                np.searchsorted(links.pair, np.arange(len(earlier) + 1)),
+                len(links.pair),
             )
-            return text.pairs(earlier, later, links, pool).astype(float)
+            pool = csr_array((np.ones(count), np.arange(count), bounds), (len(earlier), count))
+            return text.pairs(earlier, later, links, pool)
 
-        self._shared, self._as_first = shared, text.as_first.astype(float)
-        self._rank, self._table = rank, PairTable(n, n, compute)
-
-    def pairs(
-        self, earlier: np.ndarray, later: np.ndarray, column: int | None = None
-    ) -> np.ndarray:
-        return self._table(self._rank[earlier], self._rank[later], column)
+        self.singles, self.topics, self.pairs = text.singles, text.topics, PairTable(n, n, compute)
+        self.shared, self._as_first = shared, text.as_first
 
     def score(self, orders: np.ndarray) -> np.ndarray:
         total = self.singles[orders[:, 0], layer.FIRST] + self.singles[orders[:, -1], layer.LAST]
-        total += (self.singles[:, layer.LATENESS].take(orders) * np.linspace(-1, 1, self.n)).sum(1)
-        ranks = self._rank[orders]
-        total += self._as_first.take(self._shared.first_uses(ranks)).sum(1)
+        total += self.singles[:, layer.LATENESS].take(orders) @ np.linspace(-1, 1, self.n)
+        total += self._as_first.take(self.shared.first_uses(orders)).sum(1)
         for distance, column in enumerate(layer.DISTANCE_COLUMNS[: self.n - 1], 1):
-            total += self._table(ranks[:, :-distance], ranks[:, distance:], column).sum(1)
+            total += self.pairs(orders[:, :-distance], orders[:, distance:], column).sum(1)
         return total
 
 
 class Neural(base.Model):
-    """Scores every two nearby sentences, and each one's place, from their vectors and shared words."""
+    """Scores nearby sentences, and each one's place, from their vectors and shared words."""
 
     name = "neural"
     uses_entities = False
@@ -98,8 +85,12 @@ class Neural(base.Model):
         )
         return replace(discourse, parsed=parsed, encoder=self.encoder.version)
 
+    @cached_property
+    def _weights(self) -> base.Arrays:
+        return {name: array.astype(float) for name, array in self.arrays.items()}
+
     def read(self, discourse: Discourse) -> Reading:
-        return discourse.remember(self, lambda: Reading(self.arrays, self.encoded(discourse)))
+        return discourse.remember(self, lambda: Reading(self._weights, self.encoded(discourse)))
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         return base.Scorer(len(discourse), len(discourse), self.read(discourse).score)

@@ -27,7 +27,7 @@ def shuffles(
 
 
 def near_swaps(n: int, count: int, rng: np.random.Generator) -> np.ndarray:
-    """Orders other than the identity, made by 1 to n swaps that favour neighbours by 2^-distance."""
+    """Orders other than the identity, made by 1 to n swaps, each weighted by 2^-distance."""
     distances = np.arange(1, min(n, 40))
     chances = (n - distances) * 0.5**distances
     orders: list[np.ndarray] = []

@@ -70,8 +70,9 @@ class _Text:
                      gender, form, m.word == "it", resolved)
                 )  # fmt: skip
         (
-            self.sentence, self._offset, self._role, self._kind, self._row, self._person, self._plural,
-            self._quoted, self._is_modifier, self._gender, self._form, is_it, resolved,
+            self.sentence, self._offset, self._role, self._kind, self._row, self._person,
+            self._plural, self._quoted, self._is_modifier, self._gender, self._form, is_it,
+            resolved,
         ) = np.array(table, int).reshape(-1, 13).T  # fmt: skip
         self.pronouns = np.flatnonzero(resolved)
         self.null = np.where(is_it[self.pronouns], _NULL_IT, _NULL)
@@ -222,7 +223,10 @@ class PronounEM(base.Model):
         for distance in range(3):
             means = (f"{role}: {choice[distance, k].mean():.3f}" for k, role in enumerate("XOS"))
             yield f"  {distance}  {'  '.join(means)}"
-        yield f"P(same number): singular {self.arrays['number'][0, 0]:.3f}, plural {self.arrays['number'][1, 1]:.3f}"
+        yield (
+            f"P(same number): singular {self.arrays['number'][0, 0]:.3f}, plural "
+            f"{self.arrays['number'][1, 1]:.3f}"
+        )
         for column, name in enumerate(("masculine", "feminine", "neuter")):
             top = np.argsort(-genders[:, column], kind="stable")[:12]
             yield f"Most {name}: {', '.join(self.arrays['words'][top])}"

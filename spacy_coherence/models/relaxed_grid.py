@@ -21,7 +21,7 @@ class RelaxedSettings(GridSettings):
 
 
 def _shapes(slots: Slots, choices: Choices) -> tuple[np.ndarray, np.ndarray]:
-    """Each sentence's number of entities; and each slot's role, and whether it is known and in the first sentence."""
+    """Each sentence's size; and for each slot, a code for: first sentence, known, role."""
     sizes = np.bincount(slots.sentence, minlength=slots.grid.n_sentences).clip(max=_MAX_COUNT)
     return sizes, (choices.place == 0) * 6 + choices.is_known * 3 + slots.role - 1
 
@@ -35,7 +35,7 @@ def log_chances(arrays: base.Arrays, slots: Slots, choices: Choices) -> np.ndarr
 
 
 class RelaxedGrid(base.Model):
-    """Each sentence has some slots, and fills each with a new entity or one chosen from those seen."""
+    """A sentence has slots, and fills each with a new entity or one of those already seen."""
 
     name = "relaxed-grid"
     Settings = RelaxedSettings
@@ -68,16 +68,16 @@ class RelaxedGrid(base.Model):
             )
             for r in range(3)
         ]
-        kinds = kinds.reshape(2, 6)
+        by_place = kinds.reshape(2, 6)
         return {
             "sizes": sizes / sizes.sum(),
-            "slots": kinds / kinds.sum(1, keepdims=True),
+            "slots": by_place / by_place.sum(1, keepdims=True),
             "weights": np.c_[weights, np.zeros(3)].T,
         }
 
     @staticmethod
     def _weights(candidates: Any, filled: np.ndarray, smoothing: float) -> np.ndarray:
-        """candidates: For each slot of one role, its candidates by context. filled: Their successes."""
+        """For one role: each slot's candidates by context, and how often each was chosen."""
         return np.asarray((filled + smoothing) / (candidates.sum(0) + 2 * smoothing))
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-_SMALL = 1200
+_SMALL = 2000
 _LARGEST = 1 << 22
 _AT_ONCE = 2048
 
@@ -98,7 +98,7 @@ class WindowTable:
         )
 
     def inserted(self, moved: np.ndarray) -> np.ndarray:
-        """Score the rest once; then at each gap, drop the runs that it breaks and add those it makes."""
+        """Score the rest once; at each gap, drop the runs that break and add those made."""
         n, h = self._n, self._history
         rest = np.arange(n - 1) + (np.arange(n - 1) >= moved[:, None])
         wide = np.pad(rest, ((0, 0), (h, h + 1)), constant_values=n)

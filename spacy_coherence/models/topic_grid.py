@@ -135,7 +135,7 @@ class TopicGrid(base.Model):
         choices = [Choices(text.slots, identity(text.slots.grid.n_sentences)) for text in texts]
         rng = np.random.default_rng(settings.seed)
         states = [_start(text.slots.grid.n_sentences, settings, rng) for text in texts]
-        steps = sum(hmm.independent_steps(state) for state in states)
+        steps = hmm.independent_steps(states)
         counts = np.zeros((hmm.FOLDS, len(_TABLES), len(ids), settings.topics))
 
         def count(fold: int) -> None:

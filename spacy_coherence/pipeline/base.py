@@ -84,7 +84,12 @@ class Component(Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        storage.write_folder(Path(path), self._saved())
+        files = self._saved()
+        storage.write_folder(Path(path), files)
+        for stale in (
+            storage.read_folder(Path(path)).keys() - files.keys()
+        ):  # Of an earlier pipeline
+            Path(path, stale).unlink()
 
     def from_disk(self: C, path: str | Path, *, exclude: Iterable[str] = ()) -> C:
         with storage.loading(path):

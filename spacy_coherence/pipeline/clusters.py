@@ -22,7 +22,9 @@ def _clusters(doc: Doc, prefix: str) -> list[Sequence[Span | None]]:
         for cluster in doc._.coref_clusters or ():
             clusters.append(
                 [
-                    doc.char_span(*offsets, alignment_mode="expand") if offsets else None
+                    doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
+                    if offsets
+                    else None
                     for offsets in cluster
                 ]
             )

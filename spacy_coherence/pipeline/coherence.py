@@ -20,7 +20,7 @@ from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
 from . import entities, parser, state
 from .base import Component
-from .learning import backpropagate, order_weights_layer, train_any
+from .learning import backpropagate, layer_weights, order_weights_layer, train_any
 from .scorers import score_discrimination
 from .stages import Linking, Parsing
 
@@ -70,6 +70,8 @@ class Coherence(Component):
         self._parsing, self._linking = parsing, linking
         self._model_sources, self._rater_source = dict(models), rater
         self._latest = _Latest()
+        # The models' weights in the order score, once `update` has begun to learn them
+        self.model = order_weights_layer({})
 
     @cached_property
     def assessor(self) -> Assessor:
@@ -80,11 +82,6 @@ class Coherence(Component):
     @cached_property
     def rater(self) -> Rater | None:
         return Rater.load(Path(self._rater_source)) if self._rater_source else None
-
-    @cached_property
-    def model(self) -> ThincModel[Any, Any]:
-        """The weights of the models in the order score, which `update` learns."""
-        return order_weights_layer(self.assessor.weights)
 
     def discourses(self, docs: Sequence[Doc]) -> Iterator[Discourse]:
         """Each Doc as the models read it, parsed and linked now if it was not before."""
@@ -156,7 +153,7 @@ class Coherence(Component):
         )
 
     def reorder(self, doc: Doc) -> list[int]:
-        """Indices of `doc.spans["coherence_sents"]`: as they stand, unless another order is clearly better."""
+        """The sentences' indices: in their own order, unless another is clearly better."""
         return self.assessor.reorder(self.discourse(doc))
 
     def _references(self, examples: Iterable[Example]) -> list[Discourse]:
@@ -189,7 +186,7 @@ class Coherence(Component):
 
     def _use(self, assessor: Assessor) -> None:
         self.assessor = assessor
-        self.model = order_weights_layer(assessor.weights)
+        self.model = order_weights_layer({})
 
     def update(
         self,
@@ -201,6 +198,8 @@ class Coherence(Component):
     ) -> dict[str, float]:
         """Learn how much each model counts, from the reference texts against their shuffles."""
         losses = {} if losses is None else losses
+        if not len(layer_weights(self.model)):
+            self.model = order_weights_layer(self.assessor.weights)
         loss = backpropagate(
             self.model, list(self.assessor.models.values()), self._references(examples)
         )
@@ -210,10 +209,9 @@ class Coherence(Component):
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        self.model.finish_update(sgd)
-        self.assessor = self.assessor.with_weights(
-            np.exp(self.model.get_param("log_weights")).tolist()
-        )
+        if len(layer_weights(self.model)):
+            self.model.finish_update(sgd)
+            self.assessor = self.assessor.with_weights(layer_weights(self.model).tolist())
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         return score_discrimination(self.assessor.order_model(), self._references(examples))

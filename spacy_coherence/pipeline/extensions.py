@@ -1,4 +1,4 @@
-"""The `._.` attributes. Each is a getter over the Doc's record, and None where that has no answer."""
+"""The `._.` attributes: getters over the Doc's record, None where that has no answer."""
 
 from bisect import bisect_left
 from collections.abc import Callable

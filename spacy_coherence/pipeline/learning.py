@@ -1,4 +1,4 @@
-"""Training from a pipeline: whole models, and with `nlp.update` their weights in the order score."""
+"""Training from a pipeline: whole models, and with `nlp.update` their weights."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -29,10 +29,14 @@ def train_any(name: str, documents: Iterable[Discourse], **settings: Any) -> Mod
     return train_model(name, documents, fit=adapt_neural, **settings)
 
 
+def layer_weights(layer: ThincModel[Any, Any]) -> np.ndarray:
+    return np.exp(np.asarray(layer.get_param("log_weights")))
+
+
 def _forward(
     layer: ThincModel[Any, Any], differences: np.ndarray, is_train: bool
 ) -> tuple[Any, Callable[[Any], Any]]:
-    weights = np.exp(layer.get_param("log_weights"))
+    weights = layer_weights(layer)
 
     def backward(gradient: np.ndarray) -> Any:
         layer.inc_grad("log_weights", (gradient @ differences * weights).astype(np.float32))

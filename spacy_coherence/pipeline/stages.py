@@ -97,7 +97,8 @@ class Linking:
             chains = gold_chains(sentences)
             if sentences and all(chain is None for row in chains for chain in row):
                 raise CoherenceError(
-                    'coreference="gold" needs trees marked with chains, as in (NP#-1 ...), and this '
+                    'coreference="gold" needs trees marked with chains, as in (NP#-1 ...), '
+                    "and this "
                     'document has none. Use "same_head" or "builtin"'
                 )
             return chains, 0
@@ -108,11 +109,11 @@ class Linking:
         sentences = state.parsed_sentences(doc) if sentences is None else sentences
         option = self.coreference or record.get("coreference", "same_head")
         is_new = record.get("coreference") != option
-        if is_new:
+        if is_new or self.coreference == "spans":  # Clusters may have changed since.
             chains, skipped = self._chains(doc, option, sentences)
-            record.pop("assessment", None)
-            doc.spans.pop(state.ISSUES, None)
-            record.update(coreference=option, chains=chains, skipped_mentions=skipped)
+            is_new = is_new or chains != [list(row) for row in record["chains"]]
+            if is_new:
+                record = state.store_chains(doc, option, chains, skipped)
         resolver = self.resolver if option == "builtin" else None
         discourse = Discourse.of(sentences, "", record["chains"], resolver, record["encoder"])
         if is_new:

@@ -9,7 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..assessment.results import Assessment, Issue, Layout
-from ..entities.discourse import Discourse, ParsedSentence
+from ..entities.discourse import Chains, Discourse, ParsedSentence
 from ..errors import CoherenceError
 from ..syntax.encoding import Encoding
 from ..syntax.sentences import Sentence
@@ -65,6 +65,15 @@ def store_encodings(doc: Doc, encodings: Sequence[Encoding], encoder: str | None
     doc.user_data[KEY].update(encoder=encoder, encodings=packed)
 
 
+def store_chains(doc: Doc, option: str, chains: Chains | None, skipped: int) -> dict[str, Any]:
+    """Replace the record with one that has these chains, and no assessment of the old ones."""
+    record = {key: value for key, value in stored(doc).items() if key != "assessment"}
+    record.update(coreference=option, chains=chains, skipped_mentions=skipped)
+    doc.user_data[KEY] = record
+    doc.spans.pop(ISSUES, None)
+    return record
+
+
 def parsed_sentences(doc: Doc) -> list[ParsedSentence]:
     state = stored(doc)
     encodings = [Encoding.from_bytes(base64.b64decode(data)) for data in state["encodings"]]
@@ -89,7 +98,8 @@ def assessment_of(doc: Doc) -> Assessment:
     """A scored Doc's assessment. Its issues are placed by characters, not by words."""
     record = stored(doc)["assessment"]
     fields = {field.name: record[field.name] for field in dataclasses.fields(Assessment)}
-    return Assessment(**fields | {"issues": [Issue(**issue) for issue in record["issues"]]})
+    fields["issues"] = [Issue(**issue) for issue in record["issues"]]
+    return Assessment(**fields)
 
 
 class WordSpans:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..entities.mentions import ROLE_SYMBOLS
-from .review import Finding, Review
+from .review import Finding, HeadWord, Review
 from .terminal import describe
 from .wording import BANDS, KINDS, meaning
 
@@ -58,7 +58,7 @@ def _segments(
     for number, issue in enumerate(issues, 1):
         notes.setdefault(issue.end, []).append(number)
         marked[issue.start : issue.end] = True
-    places = [*issues, *heads.values()]
+    places: list[Finding | HeadWord] = [*issues, *heads.values()]
     cuts = sorted(
         {0, len(review.text), *openings, *(p.start for p in places), *(p.end for p in places)}
     )
@@ -137,6 +137,7 @@ class Report:
     def _repr_html_(self) -> str:
         # The frame keeps the page's styles and script apart from the notebook's.
         return (
-            f'<iframe title="Coherence report" sandbox="allow-scripts" srcdoc="{html.escape(self.to_html())}" '
+            '<iframe title="Coherence report" sandbox="allow-scripts" '
+            f'srcdoc="{html.escape(self.to_html())}" '
             'style="width:100%;height:44em;border:0;resize:vertical"></iframe>'
         )

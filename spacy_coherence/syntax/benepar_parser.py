@@ -21,6 +21,7 @@ from .trees import Bracket, Tree, brackets_of, build_tree, escape
 _INSTALL = 'pip install "spacy-coherence[benepar]"'
 _MAX_WORD_BYTES = 24
 _MAX_BYTES = 480  # No tokenizer makes more pieces than bytes, and benepar takes 512.
+_HOST_KEY: Any = ("._.", "_constituent_data", None, None)
 _DATA_KEY = "__benepar__"
 
 
@@ -54,7 +55,7 @@ def _decode_host_data(value: Any, chain: Callable[[Any], Any] | None = None) -> 
 
 def host_trees(doc: Doc, sentences: Sequence[Sentence]) -> list[Tree] | None:
     """The trees that a benepar component left on the Doc, over the words that are scored."""
-    if not hasattr(doc.user_data.get(("._.", "_constituent_data", None, None)), "starts"):
+    if not hasattr(doc.user_data.get(_HOST_KEY), "starts"):
         return None
     trees = []
     for sentence in sentences:
@@ -104,7 +105,8 @@ class BeneparParser:
             self._parser = benepar.Parser(name)
         except LookupError:
             raise CoherenceError(
-                f"parser={name!r} is not 'builtin', a path or an installed benepar model. To install one, "
+                f"parser={name!r} is not 'builtin', a path or an installed benepar model. To "
+                "install one, "
                 "run: python -c \"import benepar; benepar.download('benepar_en3')\""
             ) from None
 

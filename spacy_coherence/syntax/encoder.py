@@ -32,15 +32,19 @@ class _Part(NamedTuple):
     marks: np.ndarray
 
 
-def default_threads() -> int:
+@cache
+def _default_threads(process: int) -> int:
     """One in a worker process; otherwise OMP_NUM_THREADS, or the CPUs allowed, up to four."""
     if multiprocessing.parent_process():
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)  # numpy's own threads would fight the other workers too.
         return 1
     if os.environ.get("OMP_NUM_THREADS", "").isdigit():
         return max(1, int(os.environ["OMP_NUM_THREADS"]))
     import joblib
 
-    return min(joblib.cpu_count(), _MAX_DEFAULT_THREADS)
+    return int(min(joblib.cpu_count(), _MAX_DEFAULT_THREADS))
 
 
 class Encoder:
@@ -135,7 +139,7 @@ class Encoder:
                 for words, points in zip(batch, cuts, strict=True)
                 for a, b in zip(points, points[1:], strict=False)
             ]
-            parts = iter(self._parts(stretches, threads or default_threads()))
+            parts = iter(self._parts(stretches, threads or _default_threads(os.getpid())))
             for words, points in zip(batch, cuts, strict=True):
                 yield _assemble(words, points, [next(parts) for _ in points[1:]])
 

@@ -33,18 +33,21 @@ _LINE_BREAK = re.compile(r"\r\n|[\n\r\v\x85\u2028]|([\f\u2029])")
 _ITEM = re.compile(r"(?:[-*+–]\s+|[•◦▪·]\s*|-(?=[A-Z])|\(?\d{1,2}[.)]\s+|\(?[a-h]\)\s+)(?=\S)")
 _CLOSED = re.compile(r"[.!?…。][\s\"'”’)\]]*$")
 _DATELINE = re.compile(
-    r"[A-Z][A-Z.'’]{2,}(?: [A-Z][A-Z.'’]+){0,3}(?:,\s+(?:[A-Z][\w.]*|\d+)(?:\s+[A-Z\d][\w.]*){0,2}){0,3}"
+    r"[A-Z][A-Z.'’]{2,}(?: [A-Z][A-Z.'’]+){0,3}"
+    r"(?:,\s+(?:[A-Z][\w.]*|\d+)(?:\s+[A-Z\d][\w.]*){0,2}){0,3}"
     r"(?:\s+\([\w ]{2,20}\))?(?:\s*(?:—|--)|\s+[-–])(?:\s*$|\s*(?=[A-Z\"“]))"
 )
 _GREETING = re.compile(
     r"(?i:dear|hi|hello|greetings|good (?:morning|afternoon|evening)|to whom it may concern)\b"
     r"(?:\s+[\w.'’-]+){0,5}\s*[,:;]?$"
-    r"|(?i:(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?|(?:best|kind|warm) (?:regards|wishes)"
+    r"|(?i:(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?"
+    r"|(?:best|kind|warm) (?:regards|wishes)"
     r"|regards|respectfully|cordially)\b(?:[,.]?(?:\s+[A-Z][\w.'’-]*){0,3})$"
     r"|(?i:thanks|thank you|best|love|cheers),$"
 )
 _FIELD = re.compile(
-    r"(?i:name|date|class|period|teacher|student|course|title|subject|author|from|to|word count)\s*:"
+    r"(?i:name|date|class|period|teacher|student|course"
+    r"|title|subject|author|from|to|word count)\s*:"
 )
 _CANNOT_END = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES) - {"all", "up", "more"}
 _MAX_HEADING_WORDS = 14
@@ -71,7 +74,8 @@ def _blank(match: re.Match[str]) -> str:
 
 
 def _lines(text: str) -> list[_Line]:
-    lines, previous = [], 0
+    lines: list[_Line] = []
+    previous = 0
     for match in _LINE.finditer(text):
         breaks = _LINE_BREAK.findall(text, previous, match.start())
         after_gap = not lines or len(breaks) > 1 or any(breaks)

@@ -27,7 +27,7 @@ def plain(word: str) -> str:
 
 
 class Pieces(NamedTuple):
-    """A sentence between its two markers. `fences[k]` is where word k starts; the last is the end."""
+    """A sentence between two markers. `fences[k]` is where word k starts; the last, the end."""
 
     ids: list[int]
     shapes: list[int]

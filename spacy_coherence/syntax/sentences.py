@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 from unicodedata import normalize
 
 import numpy as np
@@ -151,4 +151,4 @@ def _set_boundaries(doc: Doc, marks: np.ndarray) -> None:
     places = np.searchsorted(solid, np.flatnonzero(marks == 1))
     flags = np.full(len(doc), -1)
     flags[solid[places[(places > 0) & (places < len(solid))]]] = flags[0] = 1
-    doc.from_array(["SENT_START"], flags.astype(np.uint64)[:, None])
+    doc.from_array(["SENT_START"], cast(Any, flags.astype(np.uint64)[:, None]))

@@ -63,7 +63,8 @@ def align(
     for gold in sorted(document.mentions, key=lambda gold: gold.place[1] - gold.place[2]):
         i, start, end = gold.place
         k = mention_for(sentences[i].mentions, start, end)
-        # Of two gold mentions with one head, such as a conjunct and its coordination, the narrower wins.
+        # Of two gold mentions with one head, such as a conjunct and its coordination, the narrower
+        # wins.
         if k is not None and (aligned[i][k] is None or sentences[i].mentions[k].node.end <= end):
             aligned[i][k] = gold
     return aligned

@@ -47,11 +47,16 @@ def adapt_neural(documents: Iterable[Discourse], **settings: Any) -> Neural:
         uses = np.vstack(
             [encoding.marks[:, :USE_SIZE] for window in windows for _, encoding in window]
         )
-        tensors = (
+        inputs, word_uses = (
             torch.tensor(array, dtype=torch.float32, device=device()) for array in (vectors, uses)
         )
         found = order_losses(
-            weights, [[e for e, _ in w] for w in windows], [at == 0 for at in starts], *tensors, rng
+            weights,
+            [[e for e, _ in w] for w in windows],
+            [at == 0 for at in starts],
+            inputs,
+            word_uses,
+            rng,
         )
         return {name: found[name] for name in ("insert", "shuffle")}
 

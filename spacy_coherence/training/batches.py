@@ -27,7 +27,7 @@ _NEWS = ("wikinews", "onestopenglish", "government")
 
 
 class Batch(NamedTuple):
-    """Passages in pairs from one corpus, whether each opens a text, and loose treebank sentences."""
+    """Passages in pairs from one corpus, whether each opens a text, and treebank sentences."""
 
     passages: list[list[Example]]
     opens: list[bool]

@@ -86,7 +86,7 @@ def _loss(
 
 
 def train_resolver(
-    documents: Sequence[Discourse], lexicon: dict[int, int], steps: int = 3000, caution: float = 0.0
+    documents: Sequence[Discourse], lexicon: dict[int, int], steps: int = 3000, caution: float = 0.5
 ) -> CoreferenceModel:
     """documents: With gold chains. caution: The log odds that a mention needs to be linked."""
     described = [features.describe(document.sentences, lexicon) for document in documents]
@@ -111,9 +111,15 @@ def train_resolver(
 
     torch.manual_seed(0)
     shapes = {
-        "mention": (len(ids) + 1, _OWN), "anaphor": (_OWN, _HIDDEN), "antecedent": (_OWN, _HIDDEN), "alone": (_OWN,),
-        "pair": (features.N_PAIR_FEATURES, _HIDDEN), "top": (_HIDDEN, _TOP), "top_bias": (_TOP,), "score": (_TOP,),
-    }  # fmt: skip
+        "mention": (len(ids) + 1, _OWN),
+        "anaphor": (_OWN, _HIDDEN),
+        "antecedent": (_OWN, _HIDDEN),
+        "alone": (_OWN,),
+        "pair": (features.N_PAIR_FEATURES, _HIDDEN),
+        "top": (_HIDDEN, _TOP),
+        "top_bias": (_TOP,),
+        "score": (_TOP,),
+    }
     network = nn.ParameterDict(
         {
             name: torch.randn(shape) * (0.02 if name == "mention" else 0.1)

@@ -61,7 +61,7 @@ class Example:
 
 
 def _pick(items: Sequence[str], rng: np.random.Generator) -> str:
-    return items[rng.integers(len(items))]
+    return items[int(rng.integers(len(items)))]
 
 
 def _uncapitalise(words: list[str], common: set[str]) -> list[str]:
@@ -81,9 +81,9 @@ def _inflect(word: str, rng: np.random.Generator) -> str:
 def _garble(words: list[str], others: Sequence[list[str]], rng: np.random.Generator) -> Example:
     """Drop, add, swap, misinflect or replace words, or run on into part of another sentence."""
     slots: list[list[str]] = [[word] for word in words]
-    marked = set()
+    marked: set[int] = set()
     for k in rng.integers(1, len(words) - 2, 1 + rng.poisson(len(words) / 25)).tolist():
-        word, other, kind = words[k], others[rng.integers(len(others))], rng.random()
+        word, other, kind = words[k], others[int(rng.integers(len(others)))], rng.random()
         group = next((group for group in _CONFUSED if word in group), None)
         if not word.isalpha():
             continue

@@ -123,7 +123,7 @@ def _build(network: JointNetwork, ranges: dict[str, np.ndarray]) -> onnx.ModelPr
             "MultiHeadAttention", *qkv, domain=_MICROSOFT, num_heads=config.num_attention_heads
         )
         x = g.norm(
-            *g.linears(mixed, f"{layer}.attention.output.dense"),
+            g.linears(mixed, f"{layer}.attention.output.dense")[0],
             x,
             f"{layer}.attention.output.LayerNorm",
         )

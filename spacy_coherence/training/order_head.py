@@ -44,7 +44,7 @@ def pair_weights() -> nn.ParameterDict:
 
 @cache
 def _designs(n: int) -> tuple[np.ndarray, torch.Tensor]:
-    """Every insertion, then the original, its reversal and shuffles; and which outputs each adds up."""
+    """Every insertion, the original, its reversal and shuffles; and the outputs each sums."""
     others = np.vstack(
         [identity(n)[:, ::-1]] * 4 + [shuffles(n, _SHUFFLES, np.random.default_rng(n))]
     )

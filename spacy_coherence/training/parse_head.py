@@ -64,9 +64,9 @@ class ParseHead(nn.Module):
         total = F.binary_cross_entropy_with_logits(
             scores[is_span], is_phrase[is_span].float(), reduction="sum"
         )
-        k, i, j = torch.where(is_phrase | is_span & (scores > chart.CANDIDATE_SCORE))
-        hidden = padded[..., chart.LABEL_OPENS][k, i] + padded[..., chart.LABEL_CLOSES][k, j]
-        total = total + F.cross_entropy(self.label(hidden.relu()), target[k, i, j], reduction="sum")
+        b, i, j = torch.where(is_phrase | is_span & (scores > chart.CANDIDATE_SCORE))
+        hidden = padded[..., chart.LABEL_OPENS][b, i] + padded[..., chart.LABEL_CLOSES][b, j]
+        total = total + F.cross_entropy(self.label(hidden.relu()), target[b, i, j], reduction="sum")
         tag_scores = torch.cat(list(sentences))[:, chart.TAGS]
         tag_loss = F.cross_entropy(tag_scores, target.new_tensor(tags), reduction="sum")
         return (total + 0.5 * tag_loss) / len(tags)

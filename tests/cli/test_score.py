@@ -247,11 +247,11 @@ def test_one_text_from_standard_input_is_explained(cli, monkeypatch):
 def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
     arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], command._results
 
-    def dying(unit, indices, setup, records):
+    def dying(unit, indices, explain, setup, records):
         seen.append(records[0].id)
         if len(seen) == 3:
             raise KeyboardInterrupt
-        return results(unit, indices, setup, records)
+        return results(unit, indices, explain, setup, records)
 
     cli(*arguments, tmp_path / "whole.csv")
     monkeypatch.setattr(running, "_RECORDS_AT_ONCE", 4)

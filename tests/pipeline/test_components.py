@@ -135,6 +135,7 @@ def test_a_saved_pipeline_carries_its_weights(tmp_path):
     nlp = pipeline(
         models={"grid": str(tmp_path / "model"), "neural": "neural"}, coreference="builtin"
     )
+    pipeline().to_disk(tmp_path / "pipeline")  # An earlier one must leave nothing behind.
     nlp.to_disk(tmp_path / "pipeline")
     assert results(
         pipeline(models={"grid": "grid"}, coreference="builtin").from_bytes(nlp.to_bytes())(FERRY)

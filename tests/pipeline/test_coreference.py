@@ -44,6 +44,8 @@ def test_span_groups_align_in_a_batch():
     doc.spans["coref_head_clusters_1"] = [doc[2:3], doc[6:7]]
     assert [each._.coherence_skipped_mentions for each in nlp.pipe(docs)] == [0, 1]
     assert chain(doc, "lea") == ["Lea’s", "She"]
+    del doc.spans["coref_clusters_1"]
+    assert chain(nlp(doc), "lea") == ["Lea’s"]
 
 
 def test_fastcorefs_character_offsets():
