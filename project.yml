@@ -19,7 +19,7 @@ vars:
   corpora: "assets/corpora"
   local: "assets"
   work: "training/weights"
-  steps: 8000
+  steps: 9000
   start: "--no-warm-start"
 
 directories: ["training", "metrics", "packages"]

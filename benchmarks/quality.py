@@ -153,7 +153,7 @@ class Study:
             )
             for name in names
         ]
-        folded = dict(zip(names, combination.cross_validate(*tables, self.assessor), strict=True))
+        folded = dict(zip(names, combination.cross_validate(*tables), strict=True))
         for name in (*names, "ellipse"):
             rows, docs = self.rated(name)
             columns = {"score": [doc._.coherence_score for doc in docs]} | (

@@ -24,7 +24,7 @@ def label(corpora: Path, work: Path, epochs: int = 5, passages: int = 2000) -> N
 
 
 @app.command("encoder")
-def train_encoder(corpora: Path, work: Path, steps: int = 10_000, warm_start: bool = False) -> None:
+def train_encoder(corpora: Path, work: Path, steps: int = 9000, warm_start: bool = False) -> None:
     """Train and export the encoder; with --warm-start, go on from the bundled weights."""
     encoder.train(Workspace(corpora, work), steps, warm_start)
 

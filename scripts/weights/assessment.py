@@ -5,8 +5,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_expit
 from sklearn.neural_network import MLPClassifier
 from sklearn.preprocessing import StandardScaler
 
@@ -16,13 +14,12 @@ from spacy_coherence.assessment.assessor import Assessor
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.entities.resolver import bundled_resolver
 from spacy_coherence.models.calibration import LENGTHS
-from spacy_coherence.models.joint import OrderModel, margins
 from spacy_coherence.models.neural import Neural
-from spacy_coherence.models.orders import insertions, shuffles
 from spacy_coherence.models.registry import DEFAULT_MODELS, bundled_neural, load_model
 
-from .combination import fit_signal_weights
-from .workspace import Workspace
+from .combination import NEUTRAL, fit_signal_weights
+from .ordering import fit_model_weights
+from .workspace import Workspace, excerpt
 
 # The share of clean sentences that each kind of issue may flag, and of clean texts that are
 # reordered.
@@ -35,12 +32,6 @@ _FALSE_ALARMS = {
     "reorder": 0.02,
 }
 _VERSIONS = 14
-
-
-def excerpt(text: Discourse, rng: np.random.Generator, least: int = 3) -> list[ParsedSentence]:
-    size = min(len(text), round(np.exp(rng.uniform(np.log(least), np.log(LENGTHS[-1])))))
-    start = 0 if rng.random() < 0.5 else int(rng.integers(len(text) - size + 1))
-    return list(text.sentences[start : start + size])
 
 
 def _spliced(
@@ -107,30 +98,6 @@ def _fit_belonging(
     }
 
 
-def fit_order_weights(
-    models: Sequence[OrderModel], texts: Sequence[Discourse], rng: np.random.Generator
-) -> np.ndarray:
-    """Positive weights, by logistic regression on margins over shuffles and single moves."""
-    rows = []
-    for text in texts:
-        part = Discourse.of(excerpt(text, rng), encoder=text.encoder)
-        orders = np.vstack(
-            [
-                shuffles(len(part), 10, rng),
-                *(insertions(len(part), k) for k in rng.integers(len(part), size=2)),
-            ]
-        )
-        rows.append(np.transpose([margins(model, part, orders) for model in models]))
-    leads = np.vstack(rows)
-    return np.asarray(
-        minimize(
-            lambda w: -log_expit(leads @ w).mean(),
-            np.full(len(models), 0.2),
-            bounds=[(0.01, None)] * len(models),
-        ).x
-    )
-
-
 def _thresholds(
     assessor: Assessor, texts: Sequence[Discourse], rng: np.random.Generator
 ) -> dict[str, float]:
@@ -159,7 +126,7 @@ def build(space: Workspace) -> None:
     # The classifier's thresholds come from texts that it was not fitted on.
     fitting, clean = [text for k, text in enumerate(texts) if k % 3], texts[::3]
     models = {name: load_model(source) for name, source in DEFAULT_MODELS.items()}
-    weights = fit_order_weights(list(models.values()), texts, rng).round(4).tolist()
+    weights = fit_model_weights(list(models.values()), space).round(4).tolist()
     arrays = _fit_belonging(neural, fitting, rng) | {
         "lexicon": bundled_resolver().arrays["lexicon"]
     }
@@ -170,7 +137,11 @@ def build(space: Workspace) -> None:
     ]
     parameters = {
         "thresholds": thresholds,
-        "signals": fit_signal_weights(assessor, excerpts, space.corpora),
+        "signals": fit_signal_weights(
+            replace(assessor, parameters={"thresholds": thresholds, "signals": NEUTRAL}),
+            excerpts,
+            space.corpora,
+        ),
     }
     logging.info("order weights %s; %s", assessor.weights, parameters)
     storage.write_folder(

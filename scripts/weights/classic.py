@@ -1,11 +1,12 @@
-"""The bundled classic models, and every model's calibration."""
+"""The bundled classic models, the neural model's blend, and every calibration."""
 
 import logging
 
 from spacy_coherence import storage
 from spacy_coherence.models.calibration import calibrate
-from spacy_coherence.models.registry import load_model, save_model, train_model
+from spacy_coherence.models.registry import bundled_neural, save_model, train_model
 
+from .ordering import fit_blend
 from .workspace import Workspace
 
 # The models of words and topics are not bundled: they serve only the domain they are trained on.
@@ -28,7 +29,8 @@ def build(space: Workspace) -> None:
         space.silver_documents(),
         [discourse for _, discourse in space.tuning_documents()],
     )
-    neural = load_model("neural")
+    neural = bundled_neural()
+    neural.arrays["blend"] = fit_blend(neural, space)
     neural.calibration = calibrate(neural, held_out)
     save_model(neural, storage.BUNDLED / "neural")
     for name in (*_MODELS, *_RANKERS):

@@ -4,6 +4,7 @@ import torch
 
 from spacy_coherence import storage
 from spacy_coherence.models.neural import Neural
+from spacy_coherence.models.reading import PLAIN_BLEND
 from spacy_coherence.syntax.encoder import Encoder
 from spacy_coherence.training import gold_trees, joint, silver
 from spacy_coherence.training.batches import Batches
@@ -58,7 +59,9 @@ def bundle(space: Workspace, network: joint.JointNetwork) -> None:
         for words in text.sentences[:4]
     ]
     model = Neural(
-        Neural.configure({}), {name: weight.cpu().numpy() for name, weight in network.pairs.items()}
+        Neural.configure({}),
+        {name: weight.cpu().numpy() for name, weight in network.pairs.items()}
+        | {"blend": PLAIN_BLEND},
     )
     model.encoder = Encoder(export_encoder(network, sample))
     storage.write_folder(_NEURAL, model.to_files())

@@ -10,6 +10,7 @@ import numpy as np
 import srsly
 
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
+from spacy_coherence.models.calibration import LENGTHS
 from spacy_coherence.syntax.encoder import bundled_encoder
 from spacy_coherence.syntax.encoding import Encoding
 from spacy_coherence.syntax.treebank import read_tree
@@ -22,6 +23,12 @@ _HELD_OUT_SENTENCES = 40
 def parse_texts(texts: Sequence[Sequence[Sequence[str]]]) -> list[list[ParsedSentence]]:
     outputs = bundled_encoder()([words for text in texts for words in text])
     return [[ParsedSentence.of(*output) for output in islice(outputs, len(text))] for text in texts]
+
+
+def excerpt(text: Discourse, rng: np.random.Generator, least: int = 3) -> list[ParsedSentence]:
+    size = min(len(text), round(np.exp(rng.uniform(np.log(least), np.log(LENGTHS[-1])))))
+    start = 0 if rng.random() < 0.5 else int(rng.integers(len(text) - size + 1))
+    return list(text.sentences[start : start + size])
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..entities.discourse import ParsedSentence
 from ..models import pair_layer as layer
-from ..models.neural import Reading
+from ..models.reading import Reading
 from ..syntax.trees import PROPER_NOUNS
 from ..syntax.words import content_stems
 

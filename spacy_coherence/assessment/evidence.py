@@ -7,9 +7,9 @@ import numpy as np
 
 from ..entities.discourse import Discourse
 from ..models import pair_layer as layer
-from ..models.linear import sigmoid
-from ..models.neural import Reading
-from ..syntax.encoding import GARBLED, MISSING_STOP
+from ..models.linear import log_sigmoid, sigmoid
+from ..models.reading import Reading
+from ..syntax.encoding import GARBLED, IS_KNOWN, MISSING_STOP
 from . import belonging
 from .connectives import opening_connective
 from .references import unclear_pronouns, unintroduced_references
@@ -18,6 +18,7 @@ from .results import Issue
 
 # The classes of connective whose misuse the encoder was taught to notice.
 JUDGED_CONNECTIVES = ("additive", "contrastive", "causal", "exemplifying")
+_MEMORY = 25  # Sentences for which a word stays known, as in training
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Evidence:
     follows: That it comes right after the sentence before it or, for the first, opens a text.
     missing_stops, garbled: How many full stops it lacks, and faults of wording it has, on average.
     likeliest_stop: That a stop is missing before the word `stop_place`.
+    garbled_odds: Of the whole text, the geometric mean of the odds of a fault at each word.
+    givenness: Of the whole text; see `_givenness`.
     """
 
     follows: np.ndarray
@@ -37,8 +40,21 @@ class Evidence:
     likeliest_stop: np.ndarray
     stop_place: np.ndarray
     garbled: np.ndarray
+    garbled_odds: float
+    givenness: float
     repeats: Repeats
     references: list[Issue]
+
+
+def _givenness(reading: Reading) -> float:
+    """Does each word read as new when it is new, and as known when it is? A geometric mean."""
+    words = reading.shared.distinct
+    order = np.lexsort([words.sentence, words.key])
+    is_known = (np.diff(words.key[order], prepend=0) == 0) & (
+        np.diff(words.sentence[order], prepend=0) <= _MEMORY
+    )
+    odds = reading.marks[words.row[order], IS_KNOWN]
+    return float(np.exp(log_sigmoid(np.where(is_known, odds, -odds)).mean())) if len(odds) else 0.5
 
 
 def gather(
@@ -69,6 +85,8 @@ def gather(
         likeliest_stop=np.maximum.reduceat(stops, starts[:-1]),
         stop_place=np.array([part.argmax() for part in np.split(stops, starts[1:-1])]),
         garbled=np.add.reduceat(garbled, starts[:-1]),
+        garbled_odds=float(np.exp(reading.marks[:, GARBLED].mean())),
+        givenness=_givenness(reading),
         repeats=find_repeats(sentences),
         references=[*unclear_pronouns(sentences, lexicon), *unintroduced_references(sentences)],
     )

@@ -1,6 +1,7 @@
 """The signals behind the overall score. Each runs from 0 to 1, and higher is always better."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -10,14 +11,15 @@ from .evidence import Evidence
 SIGNALS = (
     "order",
     "flow",
-    "opening",
     "focus",
+    "givenness",
     "reference",
-    "transitions",
     "wording",
+    "soundness",
     "punctuation",
     "progress",
 )
+_FLOOR = 0.001
 # A sentence of more words than this is taken to lack a stop for every half as many again.
 RUN_ON_WORDS = 60
 
@@ -30,21 +32,28 @@ def signals(evidence: Evidence, order_share: float) -> dict[str, float]:
     """order_share: The order's gain over shuffles, as a share of that of well-ordered text."""
     n, repeats = len(evidence.follows), evidence.repeats
     values = {
-        "order": sigmoid(2 * order_share - 1),
-        "flow": evidence.follows[1:].mean() if n > 1 else 0,
-        "opening": evidence.follows[0],
+        "order": sigmoid(3 * order_share - 1),
+        "flow": evidence.follows[1:].mean() if n > 1 else 0.5,
+        "givenness": evidence.givenness,
         "focus": 1 - (evidence.off_topic + evidence.jump).mean(),
         "reference": 1 - len({issue.sentence for issue in evidence.references}) / n,
-        "transitions": 1 - evidence.wrong_connective.mean(),
-        "wording": np.exp(-evidence.garbled).mean(),
+        "wording": 1 / (1 + 1000 * evidence.garbled_odds),
+        "soundness": np.exp(-evidence.garbled).mean(),
         "punctuation": n / (n + missing_stops(evidence).sum()),
         "progress": 1 - repeats.repeated.sum() / max(repeats.words.sum(), 1),
     }
     return {name: float(values[name]) for name in SIGNALS}
 
 
+def logarithms(values: Mapping[str, Any]) -> np.ndarray:
+    return np.log([values[name] + _FLOOR for name in SIGNALS])
+
+
 def overall_score(values: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    return float(sigmoid(weights["bias"] + sum(weights[name] * values[name] for name in SIGNALS)))
+    """The odds are a weighted product of the signals, so any one of them can sink a text."""
+    return float(
+        sigmoid(weights["bias"] + logarithms(values) @ [weights[name] for name in SIGNALS])
+    )
 
 
 def sentence_scores(evidence: Evidence) -> list[float]:

@@ -7,56 +7,15 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
 from pydantic import Field
 
 from .. import storage
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..syntax.encoder import Encoder, load_encoder
-from ..syntax.encoding import MARK_SIZE, USE_SIZE, VECTOR_SIZE
 from . import base
-from . import pair_layer as layer
 from .calibration import gains
-from .tables import PairTable
-
-
-class Reading:
-    """The layer's outputs for one text, in double precision so that equal orders tie.
-
-    singles: A row for each sentence. topics: Its unit vector. marks: A row for each word.
-    pairs: Looks up the outputs for an earlier and a later sentence.
-    """
-
-    def __init__(self, weights: base.Arrays, discourse: Discourse) -> None:
-        from scipy.sparse import csr_array
-
-        encodings = [s.encoding for s in discourse.sentences if s.encoding]
-        self.n = n = len(discourse)
-        vectors = np.array([e.vector for e in encodings], float).reshape(n, VECTOR_SIZE)
-        self.marks = np.vstack([np.zeros((0, MARK_SIZE)), *(e.marks for e in encodings)])
-        text = layer.PairLayer(weights, vectors, self.marks[:, :USE_SIZE])
-        shared = layer.SharedWords([sentence.words for sentence in discourse.sentences])
-
-        def compute(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
-            links = shared.links(earlier, later)
-            bounds, count = (
-                np.searchsorted(links.pair, np.arange(len(earlier) + 1)),
-                len(links.pair),
-            )
-            pool = csr_array((np.ones(count), np.arange(count), bounds), (len(earlier), count))
-            return text.pairs(earlier, later, links, pool)
-
-        self.singles, self.topics, self.pairs = text.singles, text.topics, PairTable(n, n, compute)
-        self.shared, self._as_first = shared, text.as_first
-
-    def score(self, orders: np.ndarray) -> np.ndarray:
-        total = self.singles[orders[:, 0], layer.FIRST] + self.singles[orders[:, -1], layer.LAST]
-        total += self.singles[:, layer.LATENESS].take(orders) @ np.linspace(-1, 1, self.n)
-        total += self._as_first.take(self.shared.first_uses(orders)).sum(1)
-        for distance, column in enumerate(layer.DISTANCE_COLUMNS[: self.n - 1], 1):
-            total += self.pairs(orders[:, :-distance], orders[:, distance:], column).sum(1)
-        return total
+from .reading import Reading
 
 
 class Neural(base.Model):
@@ -93,7 +52,7 @@ class Neural(base.Model):
         return discourse.remember(self, lambda: Reading(self._weights, self.encoded(discourse)))
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
-        return base.Scorer(len(discourse), len(discourse), self.read(discourse).score)
+        return self.read(discourse).scorer(self.arrays["blend"])
 
     def text_score(self, discourse: Discourse) -> float:
         """Only differences between orders are trained, so texts compare by their gain."""

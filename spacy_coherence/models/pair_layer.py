@@ -67,6 +67,15 @@ class Links(NamedTuple):
     later: np.ndarray
 
 
+class Words(NamedTuple):
+    """Each sentence's distinct words that count, each with its row and its number of sentences."""
+
+    sentence: np.ndarray
+    key: np.ndarray
+    row: np.ndarray
+    holders: np.ndarray
+
+
 class SharedWords:
     """Finds the words that sentences have in common. Rows count words through all sentences."""
 
@@ -76,9 +85,10 @@ class SharedWords:
         owners = np.repeat(np.arange(len(sentences)), [len(s) for s in sentences])
         self._stride = len(ids)
         codes, rows = np.unique(owners * self._stride + keys, return_index=True)
-        elsewhere = np.bincount(codes % self._stride, minlength=self._stride) > 1
-        elsewhere[0] = False
-        kept = elsewhere[codes % self._stride]
+        sentence, key = np.divmod(codes, self._stride)
+        holders = np.bincount(key)[key]
+        self.distinct = Words(*(column[key > 0] for column in (sentence, key, rows, holders)))
+        kept = (key > 0) & (holders > 1)
         self._codes, self._rows = codes[kept], rows[kept]
         self._bounds = np.searchsorted(self._codes, np.arange(len(sentences) + 1) * self._stride)
 

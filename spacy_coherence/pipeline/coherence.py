@@ -9,7 +9,6 @@ import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from thinc.api import Model as ThincModel
 from thinc.api import Optimizer
 
 from .. import storage

@@ -10,6 +10,8 @@ from torch import nn
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.neural import Neural
+from ..models.pair_layer import SHAPES
+from ..models.reading import PLAIN_BLEND
 from ..models.registry import bundled_neural
 from ..syntax.encoding import USE_SIZE
 from .damage import Example
@@ -33,7 +35,7 @@ def adapt_neural(documents: Iterable[Discourse], **settings: Any) -> Neural:
     ]
     if len(texts) < 2:
         raise CoherenceError("the neural model needs at least two texts of three sentences or more")
-    weights = nn.ParameterDict({name: torch.tensor(array) for name, array in start.arrays.items()})
+    weights = nn.ParameterDict({name: torch.tensor(start.arrays[name]) for name in SHAPES})
 
     def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
         chosen = [
@@ -63,7 +65,9 @@ def adapt_neural(documents: Iterable[Discourse], **settings: Any) -> Neural:
     steps = configured.epochs * sum(-(-len(text) // _WINDOW) for text in texts) // _PASSAGES + 1
     train(weights, [{"params": list(weights.values()), "lr": 1e-3}], losses, steps)
     model = Neural(
-        configured, {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
+        configured,
+        {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
+        | {"blend": PLAIN_BLEND},
     )
     model.encoder = start.encoder
     return model

@@ -9,8 +9,8 @@ from samples import ASSETS, GOOD
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from spacy_coherence.models.neural import Reading  # noqa: E402
 from spacy_coherence.models.orders import insertions  # noqa: E402
+from spacy_coherence.models.reading import PLAIN_BLEND, Reading  # noqa: E402
 from spacy_coherence.models.registry import load_model  # noqa: E402
 from spacy_coherence.syntax.encoder import Encoder  # noqa: E402
 from spacy_coherence.syntax.treebank import read_documents, read_tree  # noqa: E402
@@ -117,7 +117,7 @@ def test_training_scores_orders_as_the_bundled_model_does(nlp, pipe):
         reading.pairs(*np.indices((n, n)))[..., :5].ravel(), reading.singles[:, :3].ravel()
     ]
     assert (_designs(n)[1].numpy() @ outputs)[:n] == pytest.approx(
-        reading.score(insertions(n, 0)), abs=1e-4
+        reading.scorer(PLAIN_BLEND)(insertions(n, 0)), abs=1e-4
     )
 
 
