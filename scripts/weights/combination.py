@@ -92,7 +92,7 @@ def cross_validate(summaries: RatedSignals, stories: RatedSignals) -> list[list[
 def fit_signal_weights(
     assessor: Assessor, excerpts: Sequence[Discourse], corpora: Path
 ) -> dict[str, float]:
-    """People's ratings give the weights' proportions; edited text and its shuffles give their scale."""
+    """People's ratings give the weights' proportions; edited text and shuffles, their scale."""
 
     def signals(text: Discourse) -> Signals:
         return assessor.assess(text, Layout.one_paragraph(len(text))).signals

@@ -178,13 +178,10 @@ class Assessor:
         return self.assess(discourse, Layout.one_paragraph(len(discourse))).score or 0.0
 
     def improvement(self, discourse: Discourse) -> tuple[np.ndarray, float]:
-        """The best order that moves lead to, and its gain on a scale that suits any length."""
+        """The best order that moves lead to, and what it gains per sentence."""
         scorer = self._combined(replace(discourse, resolver=None))
         order = climb(scorer, np.random.default_rng(0))
-        unit = float(np.dot(list(self.weights.values()), self._typical_gains(scorer.n))) * np.sqrt(
-            scorer.n
-        )
-        return order, float(scorer(order[None])[0] - scorer.original()) / unit
+        return order, float(scorer(order[None])[0] - scorer.original()) / scorer.n
 
     def reorder(self, discourse: Discourse) -> list[int]:
         """A long text is reordered a stretch at a time."""
