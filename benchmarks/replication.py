@@ -123,7 +123,7 @@ def accidents(corpora: Path, steps: int) -> Iterator[Row]:
         "mixture": (None, 0.5),
         "topic-grid": (94, 0.5),
     }.items():
-        model = _train(name, train, **({"length": 3} if name == "barzilay-lapata" else {}))
+        model = _train(name, train, **({"length": 4} if name == "barzilay-lapata" else {}))
         yield Row(
             "Accidents, our parses", name, "accuracy", accuracy, *_discrimination(model, test)
         )
@@ -168,7 +168,7 @@ def accidents(corpora: Path, steps: int) -> Iterator[Row]:
         ]
 
     ranker = model_class("barzilay-lapata").train_on_pairs(
-        [(g[0], other) for g in released("train") for other in differing(g)], length=3
+        [(g[0], other) for g in released("train") for other in differing(g)], length=4
     )
     leads = [
         ranker.text_score(g[0]) - np.array([ranker.text_score(other) for other in differing(g)])
@@ -244,7 +244,7 @@ def summaries(corpora: Path, steps: int) -> Iterator[Row]:
         for path in sorted((folder / "summary").glob("*.ner"))
     }
     train, test = (
-        [line.split() for line in (folder / f"duc03.pairs.{split}").read_text().splitlines()]
+        [line.split()[:2] for line in (folder / f"duc03.pairs.{split}").read_text().splitlines()]
         for split in ("train_dev", "test.gold")
     )
     rated = {

@@ -24,7 +24,7 @@ from .workspace import Workspace, excerpt
 # The share of clean sentences that each kind of issue may flag, and of clean texts that are
 # reordered.
 _FALSE_ALARMS = {
-    "off_topic": 0.018,
+    "off_topic": 0.013,
     "topic_jump": 0.002,
     "misplaced_sentence": 0.004,
     "faulty_transition": 0.001,

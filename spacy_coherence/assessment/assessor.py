@@ -27,7 +27,7 @@ from .language import is_english_prose
 from .results import NOT_ENGLISH_PROSE, OK, TOO_SHORT, Assessment, Layout
 
 # Moves are tried only for the few sentences that follow, or are followed, least well.
-_DOUBTFUL, _MOST_MOVES = 0.35, 4
+_MOST_MOVES = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,10 +104,9 @@ class Assessor:
         gained, typical = np.zeros((2, len(self.models)))
         judges = np.zeros(len(self.models), bool)
         for stretch in stretches:
-            found = np.array(
-                [calibration.gains(scorer, stretch) for scorer in self._scorers(stretch).values()]
-            )
-            judges |= np.ptp(found, 1) > TIE
+            scorers = self._scorers(stretch).values()
+            found = np.array([calibration.gains(scorer, stretch) for scorer in scorers])
+            judges |= (np.ptp(found, 1) > TIE) & [scorer.events > 0 for scorer in scorers]
             gained += found[:, 0] * len(stretch)
             typical += self._typical_gains(len(stretch)) * len(stretch)
         weights = np.array(list(self.weights.values()))
@@ -126,9 +125,7 @@ class Assessor:
             calibration.stretch_bounds(len(discourse)), stretches, strict=False
         ):
             own = doubts[start : start + len(stretch)]
-            moved = np.array(
-                [k for k in np.argsort(own, kind="stable")[:_MOST_MOVES] if own[k] < _DOUBTFUL], int
-            )
+            moved = np.argsort(own, kind="stable")[:_MOST_MOVES]
             for k, row in zip(
                 moved.tolist(), self.neural.prepare(stretch).inserted(moved), strict=True
             ):

@@ -61,8 +61,8 @@ def sentence_scores(evidence: Evidence) -> list[float]:
     repeats = evidence.repeats
     fresh = 1 - repeats.repeated / repeats.words.clip(1)
     belongs = 1 - evidence.off_topic - evidence.jump
-    is_sound = np.exp(-0.5 * (evidence.garbled + missing_stops(evidence)))
+    is_sound = np.exp(-evidence.garbled - 0.6 * missing_stops(evidence))
     scores: list[float] = (
-        (np.sqrt(evidence.follows) * belongs * fresh * is_sound).clip(0, 1).tolist()
+        (evidence.follows**0.3 * belongs * fresh * is_sound).clip(0, 1).tolist()
     )
     return scores

@@ -72,9 +72,9 @@ def _listed(pairs_file: Path) -> Iterator[tuple[str, str]]:
             )
             if name
         ]
-        if len(names) == 2 and [name.lower() for name in names] != ["better", "worse"]:
+        if len(names) >= 2 and [name.lower() for name in names[:2]] != ["better", "worse"]:
             yield names[0], names[1]
-        elif len(names) not in (0, 2):
+        elif len(names) == 1:
             raise CoherenceError(
                 f"{pairs_file}, line {number}: expected the better text's name and the worse one's"
             )

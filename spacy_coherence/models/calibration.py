@@ -75,7 +75,7 @@ def calibrate(model: Model, documents: Iterable[Discourse]) -> Calibration:
         for k in rng.permutation(len(long_enough))[:_MAX_EXCERPTS]:
             text = long_enough[k]
             size = min(length, len(text))
-            start = 0 if rng.random() < 0.5 else int(rng.integers(len(text) - size + 1))
+            start = 0 if rng.random() < 0.6 else int(rng.integers(len(text) - size + 1))
             excerpt = text.select(range(start, start + size))
             found.append(gains(model.prepare(excerpt), excerpt))
         means = [np.mean([gain[0] for gain in found])] if found else typical[-1:]

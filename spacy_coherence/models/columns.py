@@ -148,10 +148,8 @@ class Columns:
                 ]
             )
 
-        return Scorer(
-            n,
-            n * n_entities,
-            score,
+        # A lone mention has no other to follow, and so leaves nothing to judge.
+        return Scorer(n, n * n_entities * (len(self.grid.cells) > 1), score,
             expect,
             local=lambda moved: windows.inserted(moved) if windows else None,
         )

@@ -70,14 +70,16 @@ class _Emissions:
         return np.log(np.c_[chances, (1 - chances.max(1)).clip(1e-12) / self._complements[first]])
 
 
-def _cluster(counts: Any, settings: Any) -> tuple[np.ndarray, int]:
+def _cluster(counts: Any, places: np.ndarray, settings: Any) -> tuple[np.ndarray, int]:
     """Complete-link clusters by cosine, and their number, which labels all other sentences."""
     from scipy.cluster.hierarchy import cut_tree, linkage
-    from scipy.spatial.distance import squareform
+    from scipy.spatial.distance import pdist, squareform
     from sklearn.metrics.pairwise import cosine_distances
 
     sample = counts[:_MOST_CLUSTERED]
-    tree = linkage(squareform(cosine_distances(sample), checks=False), "complete")
+    distances = squareform(cosine_distances(sample), checks=False)
+    distances += settings.position_weight * pdist(places[:_MOST_CLUSTERED, None])
+    tree = linkage(distances, "complete")
     clusters = cut_tree(tree, min(settings.clusters, sample.shape[0]))[:, 0]
     sizes = np.bincount(clusters)
     kept = sizes >= min(settings.min_size, sizes.max())
@@ -94,6 +96,7 @@ class ContentHMM(base.Model):
 
     class Settings(base.Settings):
         clusters: int = Field(60, ge=1, le=500, description="Clusters that the topics start from")
+        position_weight: float = Field(0.3, ge=0, description="Cost of clustering distant parts of texts")
         min_size: int = Field(4, ge=1, description="Smaller clusters go to the catch-all topic")
         smoothing: float = Field(0.01, gt=0, description="Added to each bigram's count")
         transition_smoothing: float = Field(
@@ -112,7 +115,8 @@ class ContentHMM(base.Model):
         )
         base.require(len(keys) and bigrams.shape[0] > 1, "two sentences of words")
         cuts = np.cumsum([len(d) for d in documents if len(d)])[:-1]
-        labels, n_topics = _cluster(bigrams, settings)
+        places = np.hstack([(np.arange(len(d)) + 0.5) / len(d) for d in documents if len(d)])
+        labels, n_topics = _cluster(bigrams, places, settings)
         for _ in range(settings.iterations + 1):
             counts = bigrams.T @ (labels[:, None] == np.arange(n_topics)).astype(float)
             steps = hmm.independent_steps(np.split(np.eye(n_topics + 1)[labels], cuts))

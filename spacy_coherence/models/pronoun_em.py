@@ -158,6 +158,7 @@ class PronounEM(base.Model):
 
     class Settings(base.Settings):
         iterations: int = Field(15, ge=1, le=1000, description="Rounds of EM")
+        rivalry: float = Field(30.0, ge=0, description="How far candidates share one weight; at 0 each adds its own")
         min_count: int = Field(3, ge=1, description="Mentions that a word needs for its own gender")
 
     @classmethod
@@ -203,9 +204,10 @@ class PronounEM(base.Model):
 
         def support(pronouns: np.ndarray, sentences: np.ndarray, distance: int) -> np.ndarray:
             links = text.links(pronouns, sentences, distance)
-            return np.bincount(links.owner, _chances(self.arrays, links), len(pronouns))
+            terms = _chances(self.arrays, links), self.arrays["choice"].take(links.choice)
+            return np.stack([np.bincount(links.owner, term, len(pronouns)) for term in terms], 1)
 
-        within = text.null + support(which, home, 0)
+        within = support(which, home, 0)
         previous = PairTable(len(which), n + 1, lambda p, s: support(p, s, 1))
         one_before = PairTable(len(which), n + 1, lambda p, s: support(p, s, 2))
 
@@ -213,7 +215,8 @@ class PronounEM(base.Model):
             wide, places = padded(orders, 2), positions(orders)[:, home]
             chances = within + previous(which, np.take_along_axis(wide, places + 1, 1))
             chances += one_before(which, np.take_along_axis(wide, places, 1))
-            return text.constant + np.log(chances).sum(1)
+            rivals = 1 + self.settings.rivalry * chances[..., 1]
+            return text.constant + np.log(text.null + chances[..., 0] * (1 + self.settings.rivalry) / rivals).sum(1)
 
         return base.Scorer(n, len(which), score)
 
