@@ -95,7 +95,7 @@ commands:
 
   - name: label
     help: "Train the teacher parser and let it label part of the prose (resumable)"
-    script: ["python -m scripts.weights label '${vars.corpora}' '${vars.work}'"]
+    script: ["python -m scripts.weights label '${vars.corpora}' '${vars.work}' ${vars.start}"]
     deps: ["${vars.work}/prose"]
     outputs: ["${vars.work}/silver"]
 
@@ -131,6 +131,6 @@ commands:
 
   - name: measure-replication
     help: "Write the table in docs/replication.md"
-    script: ["python -m benchmarks.replication '${vars.corpora}' docs/replication.md"]
-    deps: ["spacy_coherence/data", "benchmarks/replication.py"]
+    script: ["python -m benchmarks.replication '${vars.corpora}' training/replication docs/replication.md"]
+    deps: ["spacy_coherence/data", "benchmarks/replication"]
     outputs: ["docs/replication.md"]

@@ -5,15 +5,19 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc
 
 from scripts.weights.workspace import parse_texts
 from spacy_coherence.cli.inputs import read_records
-from spacy_coherence.cli.records import Columns
+from spacy_coherence.cli.records import Columns, Record
+from spacy_coherence.cli.running import Setup, discourses
+from spacy_coherence.cli.workers import Workers, run
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.syntax.encoder import bundled_encoder
 from spacy_coherence.syntax.treebank import read_documents
+from spacy_coherence.training import prose
 
 
 def parsed(texts: Sequence[Sequence[Sequence[str]]]) -> list[Discourse]:
@@ -22,6 +26,32 @@ def parsed(texts: Sequence[Sequence[Sequence[str]]]) -> list[Discourse]:
         Discourse.of(sentences, encoder=bundled_encoder().version)
         for sentences in parse_texts(texts)
     ]
+
+
+def read(texts: Sequence[str]) -> list[Discourse]:
+    """Raw texts, as the commands read them."""
+    return list(
+        run(
+            discourses,
+            Setup(),
+            [Record(str(k), Path(), text) for k, text in enumerate(texts)],
+            Workers(1),
+        )
+    )
+
+
+@cache
+def openings(corpora: Path) -> list[Discourse]:
+    """The first 20 sentences of up to 2,500 training texts from each of five sources."""
+    rng, texts = np.random.default_rng(0), []
+    for source in ("slate", "wikipedia", "wikinews", "onestopenglish", "government"):
+        whole = [
+            p
+            for p in prose.read_passages(corpora, source)
+            if p.opens and prose.split_of(source, p.name) == "train"
+        ]
+        texts += [whole[k].sentences[:20] for k in rng.permutation(len(whole))[:2500]]
+    return parsed(texts)
 
 
 def doc_of(nlp: spacy.Language, sentences: Sequence[Sequence[str]]) -> Doc:

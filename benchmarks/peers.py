@@ -16,6 +16,7 @@ def peer_scores(texts: Sequence[str], cache: Path) -> dict[str, list[float | Non
     """Every variant that each package offers. They are slow, so the results are kept in `cache`."""
     path = cache / f"peers-{fingerprint(json.dumps(texts).encode())}.json"
     if not path.exists():
+        import textdescriptives  # noqa: F401 (registers its components)
         from TRUNAJOD.entity_grid import EntityGrid, get_local_coherence
 
         nlp = spacy.load("en_core_web_md", exclude=["ner", "lemmatizer"])

@@ -1,8 +1,11 @@
+import json
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 import spacy
 from hypothesis import settings
+from samples import GOOD
 
 from spacy_coherence.cli.app import main
 
@@ -22,6 +25,16 @@ def pipe(nlp):
     return nlp.get_pipe("coherence")
 
 
+@pytest.fixture(scope="session")
+def vectors(tmp_path_factory):
+    """The folder of a pipeline with random vectors for most of the samples' words."""
+    pipeline, rng = spacy.blank("en"), np.random.default_rng(0)
+    for word in sorted({token.lower_ for token in pipeline(" ".join(GOOD))}):
+        pipeline.vocab.set_vector(word, rng.standard_normal(12, np.float32))
+    pipeline.to_disk(folder := tmp_path_factory.mktemp("vectors"))
+    return str(folder)
+
+
 class Outcome(NamedTuple):
     code: int
     out: str
@@ -36,5 +49,15 @@ def cli(capsys):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
         return Outcome(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def figures(cli):
+    def run(*arguments):
+        outcome = cli(*arguments, "--json")
+        assert outcome.code == 0, outcome.err
+        return json.loads(outcome.out)
 
     return run

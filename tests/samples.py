@@ -3,6 +3,8 @@
 import csv
 from pathlib import Path
 
+import numpy as np
+
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.entities.grid import read_grid
 from spacy_coherence.syntax.treebank import read_documents
@@ -47,3 +49,18 @@ def from_trees(text, **options):
 
 def from_grid(text):
     return Discourse(read_grid(text))
+
+
+def random_network(cls, texts, vectors, **settings):
+    """A small untrained network, none of whose weights is zero."""
+    small = {"vectors": vectors, "size": 8, "hidden": 6, "filters": 5, "embedding": 4}
+    model = cls.untrained(
+        texts, **{k: v for k, v in small.items() if k in cls.Settings.model_fields} | settings
+    )
+    rng = np.random.default_rng(0)
+    return model.changed(
+        {
+            name: array + rng.normal(0, 0.1, array.shape).astype(np.float32)
+            for name, array in model.learned.items()
+        }
+    )

@@ -18,9 +18,11 @@ def prose(corpora: Path, work: Path) -> None:
 
 
 @app.command()
-def label(corpora: Path, work: Path, epochs: int = 5, passages: int = 2000) -> None:
-    """Train the teacher on gold trees, and let it parse some of the prose."""
-    encoder.label(Workspace(corpora, work), epochs, passages)
+def label(
+    corpora: Path, work: Path, epochs: int = 5, passages: int = 2000, warm_start: bool = False
+) -> None:
+    """Parse some of the prose: with a new teacher, or with --warm-start the bundled parser."""
+    encoder.label(Workspace(corpora, work), epochs, passages, warm_start)
 
 
 @app.command("encoder")

@@ -24,7 +24,14 @@ NEUTRAL = dict.fromkeys(("bias", *SIGNALS), 0.0)
 # The rated sets hold hardly any shuffled, unrelated, repeated or unpunctuated text, so the signals
 # that catch those have a least weight, as has the share of sound sentences, which `wording` would
 # otherwise crowd out. No signal may count backwards.
-_LEAST = {"order": 0.8, "flow": 0.3, "focus": 0.8, "soundness": 1.0, "punctuation": 3.5, "progress": 2.5}
+_LEAST = {
+    "order": 0.8,
+    "flow": 0.3,
+    "focus": 0.8,
+    "soundness": 1.0,
+    "punctuation": 3.5,
+    "progress": 2.5,
+}
 # The scores of the median edited text, and of the median shuffle of one.
 _ANCHORS = (0.82, 0.42)
 _FOLDS = 5

@@ -1,11 +1,14 @@
 """The teacher, its labels, and the bundled encoder with its pair layer."""
 
+from collections.abc import Callable, Sequence
+
 import torch
 
 from spacy_coherence import storage
 from spacy_coherence.models.neural import Neural
 from spacy_coherence.models.reading import PLAIN_BLEND
-from spacy_coherence.syntax.encoder import Encoder
+from spacy_coherence.syntax.encoder import Encoder, bundled_encoder
+from spacy_coherence.syntax.trees import Tree
 from spacy_coherence.training import gold_trees, joint, silver
 from spacy_coherence.training.batches import Batches
 from spacy_coherence.training.export import export_encoder, import_network
@@ -17,11 +20,23 @@ from .workspace import Workspace
 _NEURAL = storage.BUNDLED / "neural"
 
 
-def label(space: Workspace, epochs: int, passages: int) -> None:
-    trees = gold_trees.training_trees(space.corpora), gold_trees.development_trees(space.corpora)
-    teacher = train_teacher(*trees, epochs, space.work / "teacher.pt")
+def _own_trees(sentences: Sequence[Sequence[str]]) -> list[Tree]:
+    return [tree for tree, _ in bundled_encoder()(sentences)]
+
+
+def label(space: Workspace, epochs: int, passages: int, warm_start: bool) -> None:
+    """The bundled parser's own trees keep it where it is, at a fraction of a teacher's cost."""
+    parse: Callable[[Sequence[Sequence[str]]], list[Tree]] = _own_trees
+    if not warm_start:
+        trees = (
+            gold_trees.training_trees(space.corpora),
+            gold_trees.development_trees(space.corpora),
+        )
+        teacher = train_teacher(*trees, epochs, space.work / "teacher.pt")
+        teacher.backbone.bfloat16()
+        parse = teacher.parse
     silver.label_passages(
-        teacher, joint.BASE, space.passages("train"), passages, space.work / "silver"
+        parse, joint.BASE, space.passages("train"), passages, space.work / "silver"
     )
 
 
@@ -46,6 +61,8 @@ def train(space: Workspace, steps: int, warm_start: bool) -> None:
         gold_trees.development_trees(space.corpora),
         steps,
         space.work / "joint.pt",
+        # A run that goes on from another must not draw its batches again.
+        seed=int(bundled_encoder().version, 16) if warm_start else 0,
     )
     bundle(space, network)
 

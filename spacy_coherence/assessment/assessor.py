@@ -174,6 +174,9 @@ class Assessor:
         """The overall score, which paragraphs do not affect; 0 for a text that has none."""
         return self.assess(discourse, Layout.one_paragraph(len(discourse))).score or 0.0
 
+    def text_scores(self, texts: Sequence[Discourse]) -> list[float]:
+        return list(map(self.text_score, texts))
+
     def improvement(self, discourse: Discourse) -> tuple[np.ndarray, float]:
         """The best order that moves lead to, and what it gains per sentence."""
         scorer = self._combined(replace(discourse, resolver=None))

@@ -62,7 +62,5 @@ def sentence_scores(evidence: Evidence) -> list[float]:
     fresh = 1 - repeats.repeated / repeats.words.clip(1)
     belongs = 1 - evidence.off_topic - evidence.jump
     is_sound = np.exp(-evidence.garbled - 0.6 * missing_stops(evidence))
-    scores: list[float] = (
-        (evidence.follows**0.3 * belongs * fresh * is_sound).clip(0, 1).tolist()
-    )
+    scores: list[float] = (evidence.follows**0.3 * belongs * fresh * is_sound).clip(0, 1).tolist()
     return scores

@@ -1,29 +1,26 @@
 """The `evaluate` commands."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from spacy.tokens import Doc
 
-from ..assessment.assessor import bundled_assessor
 from ..errors import CoherenceError
 from ..models.discourse_new import DiscourseNew
 from ..models.registry import load_model
 from ..syntax.encoder import bundled_encoder
 from ..tasks.agreement import agreement
 from ..tasks.detection import detection_accuracy
-from ..tasks.discrimination import rank_pairs
 from ..tasks.parsing import bracket_scores
-from . import options
+from . import downstream, options
 from .inputs import list_files, read_records
-from .rated import rated_records, read_pairs
+from .rated import RatedTable
 from .records import Columns, Record
-from .running import Setup, discourses, run, scored_docs
+from .running import Setup, discourses, scored_docs
 from .score import scoring_setup
 from .screen import print_figures, print_table
-from .tasks import joint_model
+from .workers import Workers, run
 
 app = typer.Typer(help="Compare scores, trees or labels with people's.", no_args_is_help=True)
 
@@ -69,7 +66,7 @@ def _print_agreement(figures: Mapping[str, Any]) -> None:
         ]
         if rows:
             print(f"{title}, with 95% intervals:")
-            print_table(["", *_HEADINGS.values(), "unscored"], rows)
+            print_table(["", *_HEADINGS.values(), "unscored"], rows.copy)
             print()
     print(
         f"An unscored text takes the median. Rows without a rating, left out: {figures['unrated']}."
@@ -89,16 +86,16 @@ def ratings(
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """How well each score, and a word count, agrees with the ratings in a table."""
-    records, rated, groups, unrated = rated_records(
-        paths, Columns(text_column), rating_column, group_column
-    )
-    rows = list(
-        run(_scores, scoring_setup(parser, coreference, model, rater), records, jobs, len(records))
-    )
+    table = RatedTable(paths, Columns(text_column))
+    rated, unrated = table.keep_rated(rating_column)
+    groups = table.labels(group_column, "--group-column") if group_column else None
+    setup = scoring_setup(parser, coreference, model, rater)
+    rows = list(run(_scores, setup, table.records, Workers(jobs, scheduler), len(rated)))
     columns = {name: [scores[name] for scores, _ in rows] for name in (rows[0][0] if rows else ())}
     figures = agreement(columns, rated, [length for _, length in rows], groups, resamples) | {
         "unrated": unrated
@@ -109,30 +106,13 @@ def ratings(
         _print_agreement(figures)
 
 
-@app.command()
-def pairs(
-    pairs_file: Annotated[
-        Path, typer.Argument(help="On each line, the names of a better and a worse text.")
-    ],
-    paths: options.Paths,
-    model: options.Models = None,
-    text_column: options.TextColumn = None,
-    id_column: options.IdColumn = None,
-    parser: options.Parser = "builtin",
-    coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
-    as_json: options.Json = False,
-) -> None:
-    """How often a model prefers the better of two texts, such as two summaries."""
-    ranked = read_pairs(
-        pairs_file, paths, Columns(text_column, id_column), Setup(parser, coreference), jobs
-    )
-    if not model and any(text.parsed is None for pair in ranked for text in pair):
-        model = ["grid"]
-    print_figures(
-        rank_pairs((joint_model(tuple(model)) if model else bundled_assessor()).text_score, ranked),
-        as_json,
-    )
+for command in (
+    downstream.pairs,
+    downstream.summaries,
+    downstream.translations,
+    downstream.next_utterance,
+):
+    app.command()(command)
 
 
 @app.command("discourse-new")
@@ -150,7 +130,7 @@ def discourse_new(
             f"{model} is a {detector.name} model; this task takes a discourse-new model"
         )
     documents = run(
-        discourses, Setup(coreference="gold"), read_records(list_files(paths), Columns())
+        discourses, Setup(coreference="gold"), read_records(list_files(paths), Columns()), Workers()
     )
     print_figures(detection_accuracy(detector, documents), as_json)
 

@@ -28,7 +28,18 @@ MAX_CHARACTERS = 5_000_000
 STDIN = Path("-")
 
 _TEXT = ("", ".txt", ".text", ".md", ".markdown")
-_TABLES = (".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".xlsx", ".xlsm", ".xls", ".ods")
+_TABLES = (
+    ".csv",
+    ".tsv",
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+)
 _DOCUMENTS = {".docx": docx_text, ".pdf": pdf_text}
 # An essay in one of these would otherwise go missing from the results without a word.
 _UNREADABLE = (".doc", ".rtf", ".odt", ".pages", ".gdoc", ".wps", ".html", ".htm")

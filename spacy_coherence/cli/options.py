@@ -12,7 +12,8 @@ Paths = Annotated[
     list[Path],
     typer.Argument(
         help=(
-            "Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, DocBin, treebank "
+            "Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, Parquet, "
+            "DocBin, treebank "
             "or .EGrid; - is standard input."
         ),
         show_default=False,
@@ -25,7 +26,21 @@ Parser = Annotated[str, typer.Option(help="builtin, or a benepar model's name or
 Coreference = Annotated[
     str | None, typer.Option(help="same_head (the default), builtin, spans or gold.")
 ]
-Jobs = Annotated[int, typer.Option("--jobs", "-j", min=1, help="Processes to run.")]
+GroupColumn = Annotated[str, typer.Option(help="The column that names each text's source.")]
+SystemColumn = Annotated[str, typer.Option(help="The column that names each translation's system.")]
+Reference = Annotated[
+    str, typer.Option(help="How the system name of a reference translation begins.")
+]
+Ranks = Annotated[bool, typer.Option("--ranks", help="The ratings are ranks: lower is better.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", "-j", min=1, help="Cores to use. By default those allowed, up to eight."
+    ),
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's cluster.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Seed = Annotated[int, typer.Option(min=0, help="Seeds all that is random.")]
 Models = Annotated[

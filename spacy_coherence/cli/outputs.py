@@ -1,11 +1,11 @@
-"""Rows of results, written as CSV, TSV, JSON lines or a workbook."""
+"""Rows of results, written as CSV, TSV, JSON lines, Parquet or a workbook."""
 
 import csv
 import json
-import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,9 @@ from ..errors import CoherenceError
 
 Row = dict[str, Any]
 
-FORMATS = (".csv", ".tsv", ".jsonl", ".xlsx")
+FORMATS = (".csv", ".tsv", ".jsonl", ".xlsx", ".parquet")
+_ROW_GROUP = 2000
+_OUR_TEXT_COLUMNS = ("text", "kind", "reason", "error", "version")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?")
@@ -34,7 +36,7 @@ def check_output(output: Path, inputs: Sequence[Path], formats: Sequence[str]) -
 @contextmanager
 def whole_file(path: Path) -> Iterator[Path]:
     """A scratch file that takes the path's place only once it is complete."""
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    scratch = path.with_name(f".{path.name}.tmp")
     try:
         yield scratch
         scratch.replace(path)
@@ -72,21 +74,62 @@ def _write_workbook(path: Path, table: Iterable[Sequence[Any]]) -> None:
                     )
 
 
-def write_rows(path: Path, names: Sequence[str], rows: Iterable[Row]) -> None:
+def _write_parquet(path: Path, names: Sequence[str], rows: Callable[[], Iterable[Row]]) -> None:
+    """A first pass finds the columns' types; a column of mixed or nested cells becomes text."""
+    import pyarrow as pa
+    from pyarrow.parquet import ParquetWriter
+
+    kinds: dict[str, set[type]] = {name: set() for name in names}
+    for row in rows():
+        for name, cell in row.items():
+            if cell is not None:
+                kinds[name].add(str if isinstance(cell, int) and abs(cell) >> 63 else type(cell))
+    known = [
+        ({bool}, pa.bool_()),
+        ({int}, pa.int64()),
+        ({float}, pa.float64()),
+        ({int, float}, pa.float64()),
+    ]
+    types = {
+        name: next(
+            (
+                kind
+                for cells, kind in known
+                if cells == (seen or {str if name in _OUR_TEXT_COLUMNS else float})
+            ),
+            pa.string(),
+        )
+        for name, seen in kinds.items()
+    }
+    with path.open("wb") as file, ParquetWriter(file, pa.schema(types)) as writer:
+        remaining = iter(rows())
+        while group := list(islice(remaining, _ROW_GROUP)):
+            columns = {name: [row.get(name) for row in group] for name in names}
+            for name in (name for name in names if types[name] == pa.string()):
+                columns[name] = [
+                    None if cell is None else str(_flat(cell)) for cell in columns[name]
+                ]
+            writer.write_table(pa.table(columns, writer.schema))
+
+
+def write_rows(path: Path, names: Sequence[str], rows: Callable[[], Iterable[Row]]) -> None:
+    """rows: Gives the rows, as often as it is called."""
     suffix = path.suffix.lower()
     table = (
         [row.get(name) for name in names]
-        for part in ([dict(zip(names, names, strict=True))], rows)
+        for part in ([dict(zip(names, names, strict=True))], rows())
         for row in part
     )
     with whole_file(path) as scratch:
         if suffix == ".xlsx":
             _write_workbook(scratch, table)
+        elif suffix == ".parquet":
+            _write_parquet(scratch, names, rows)
         elif suffix == ".jsonl":
             with scratch.open("w", encoding="utf8", errors="backslashreplace") as file:
                 file.writelines(
                     json.dumps(dict.fromkeys(names) | row, ensure_ascii=False) + "\n"
-                    for row in rows
+                    for row in rows()
                 )
         else:
             # Excel reads a file as UTF-8 only if it starts with a byte-order mark.

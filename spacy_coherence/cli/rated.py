@@ -7,11 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ..decoding import decode
-from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from .inputs import list_files, read_records
 from .records import Columns, Record
-from .running import Setup, discourses, run
 from .tables import find_column
 
 _DECIMAL_COMMA = re.compile(r"-?\d+,(?:\d{1,2}|\d{4,})")
@@ -33,33 +31,41 @@ def _rating(record: Record, value: Any) -> float | None:
     return rating
 
 
-def rated_records(
-    paths: Sequence[Path], columns: Columns, rating_column: str, group_column: str | None = None
-) -> tuple[list[Record], list[float], list[str] | None, int]:
-    """The records that have a rating, their ratings and groups, and how many have none."""
-    records = list(read_records(list_files(paths), columns))
-    if failed := next((record for record in records if record.error), None):
-        raise CoherenceError(failed.error)
-    names = list(dict.fromkeys(name for record in records for name in record.columns))
-    if not names:
-        raise CoherenceError(
-            "ratings come in a table: a CSV, xlsx or JSONL file with a text and a rating on "
-            "each row"
-        )
-    column = find_column(rating_column, names, "--rating-column")
-    rated = [
-        (r, rating) for r in records if (rating := _rating(r, r.columns.get(column))) is not None
-    ]
-    groups = None
-    if group_column:
-        column = find_column(group_column, names, "--group-column")
-        groups = [str(record.columns.get(column)).strip() for record, _ in rated]
-    return (
-        [record for record, _ in rated],
-        [rating for _, rating in rated],
-        groups,
-        len(records) - len(rated),
-    )
+class RatedTable:
+    """The rows of one or more tables, with their other columns by name."""
+
+    def __init__(self, paths: Sequence[Path], columns: Columns) -> None:
+        self.records = list(read_records(list_files(paths), columns))
+        if failed := next((record for record in self.records if record.error), None):
+            raise CoherenceError(failed.error)
+        self.names = list(dict.fromkeys(name for record in self.records for name in record.columns))
+        if not self.names:
+            raise CoherenceError(
+                "a table is needed: a CSV, xlsx, JSONL or Parquet file with a text and its "
+                "rating or group on each row"
+            )
+
+    def ratings(self, name: str) -> list[float | None]:
+        column = find_column(name, self.names, "--rating-column")
+        return [_rating(record, record.columns.get(column)) for record in self.records]
+
+    def labels(self, name: str, option: str) -> list[str]:
+        column = find_column(name, self.names, option)
+        labels = [
+            "" if (cell := r.columns.get(column)) is None else str(cell).strip()
+            for r in self.records
+        ]
+        if not all(labels):
+            raise CoherenceError(f"{self.records[labels.index('')].id}: its {column} is empty")
+        return labels
+
+    def keep_rated(self, name: str) -> tuple[list[float], int]:
+        """Drop the rows without a rating; return the others' ratings, and how many were dropped."""
+        ratings = self.ratings(name)
+        self.records = [
+            r for r, rating in zip(self.records, ratings, strict=True) if rating is not None
+        ]
+        return [rating for rating in ratings if rating is not None], ratings.count(None)
 
 
 def _listed(pairs_file: Path) -> Iterator[tuple[str, str]]:
@@ -80,10 +86,13 @@ def _listed(pairs_file: Path) -> Iterator[tuple[str, str]]:
             )
 
 
-def read_pairs(
-    pairs_file: Path, paths: Sequence[Path], columns: Columns, setup: Setup, jobs: int
-) -> list[tuple[Discourse, Discourse]]:
-    """A name is a row's id or a file's name, with or without its endings."""
+def listed_pairs(
+    pairs_file: Path, paths: Sequence[Path], columns: Columns
+) -> tuple[list[Record], list[tuple[int, int]]]:
+    """The texts that a list names, and its pairs as indices of those.
+
+    A name is a row's id or a file's name, with or without its endings.
+    """
     known: dict[str, list[Record]] = {}
     for record in read_records(list_files(paths), columns):
         parts = Path(record.id).name.split(".")
@@ -101,11 +110,7 @@ def read_pairs(
                 else "is not among the inputs"
             )
             raise CoherenceError(f"{pairs_file}: {name} {which}")
-    texts = dict(
-        zip(
-            wanted,
-            run(discourses, setup, [known[name][0] for name in wanted], jobs, len(wanted)),
-            strict=True,
-        )
-    )
-    return [(texts[better], texts[worse]) for better, worse in pairs]
+    rows = {name: k for k, name in enumerate(wanted)}
+    return [known[name][0] for name in wanted], [
+        (rows[better], rows[worse]) for better, worse in pairs
+    ]

@@ -24,6 +24,11 @@ class Record:
     error: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)
 
+    @property
+    def size(self) -> int:
+        """About how many characters there are to read."""
+        return len(self.text or "") + len(self.doc or b"") // 10 + 120 * len(self.trees or ())
+
 
 @dataclass(frozen=True)
 class Columns:

@@ -19,8 +19,9 @@ from . import options
 from .inputs import list_files, read_records
 from .outputs import check_output, whole_file
 from .records import Columns, Record
-from .running import Setup, component, run, scored_docs
+from .running import Setup, component, scored_docs
 from .score import scoring_setup
+from .workers import Workers, run
 
 _PAGES = (".html", ".htm")
 
@@ -66,7 +67,7 @@ def report(
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
 ) -> None:
     """Write the annotated texts as one HTML page, or as handouts."""
     files = list_files(paths)
@@ -75,7 +76,9 @@ def report(
         check_output(output, files, _PAGES)
     setup = scoring_setup(parser, coreference, model, rater)
     records = read_records(files, Columns(text_column, id_column))
-    reviews = list(run(_reviews, setup, records, jobs, len(files) if len(files) > 1 else None))
+    reviews = list(
+        run(_reviews, setup, records, Workers(jobs), len(files) if len(files) > 1 else None)
+    )
     pages = (
         _handouts(reviews, output)
         if is_folder

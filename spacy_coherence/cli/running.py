@@ -1,28 +1,25 @@
-"""Records through the pipeline, here or in several processes, in order."""
+"""Records through the pipeline."""
 
-import multiprocessing
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any, TypeVar
+from functools import cache
+from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from tqdm import tqdm
 
+from ..assessment.assessor import bundled_assessor
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
+from ..models.joint import Joint, OrderModel
+from ..models.registry import is_bundled, load_model
 from ..pipeline.treebank import doc_from_trees
 from .inputs import MAX_CHARACTERS
 from .records import Record
 
-T = TypeVar("T")
-
-_RECORDS_AT_ONCE = 64
-_CHARACTERS_AT_ONCE = 100_000
+_MOST_STRINGS = 50_000
 
 
 @dataclass(frozen=True)
@@ -33,18 +30,60 @@ class Setup:
     coreference: str | None = None
     models: tuple[tuple[str, str], ...] = ()
     rater: str | None = None
+    threads: int | None = None
 
 
 @cache
-def pipeline(setup: Setup) -> Language:
+def _blank() -> Language:
     nlp = spacy.blank("en")
     nlp.max_length = MAX_CHARACTERS
-    nlp.add_pipe("coherence", config={**vars(setup), "models": dict(setup.models) or None})
     return nlp
 
 
+def blank_pipeline() -> Language:
+    """A vocabulary keeps every word that it has seen, so a long run starts a new one at times."""
+    if len(_blank().vocab.strings) > _MOST_STRINGS:
+        _blank.cache_clear()
+    return _blank()
+
+
+@cache
 def component(setup: Setup) -> Any:
-    return pipeline(setup).get_pipe("coherence")
+    config = {**vars(setup), "models": dict(setup.models) or None}
+    pipe: Any = _blank().create_pipe("coherence", config=config)
+    pipe.load()
+    return pipe
+
+
+@cache
+def joint_model(sources: tuple[str, ...]) -> OrderModel:
+    return (
+        Joint([load_model(source) for source in sources])
+        if sources
+        else bundled_assessor().order_model()
+    )
+
+
+def forget_folders() -> None:
+    component.cache_clear()
+    joint_model.cache_clear()
+
+
+def located(source: str) -> str:
+    """A folder by its full path, which a worker elsewhere can follow; a name as it is."""
+    return (
+        str(Path(source).absolute())
+        if Path(source, "meta.json").exists() and not is_bundled(source)
+        else source
+    )
+
+
+def model_sources(models: Sequence[str] | None) -> tuple[str, ...]:
+    """The models that `--model` names, checked before any text is read."""
+    sources = tuple(map(located, models or ()))
+    if sources:
+        joint_model(sources)
+    return sources
 
 
 def record_doc(nlp: Language, record: Record) -> Doc:
@@ -66,7 +105,7 @@ def _named(record: Record, error: Exception) -> CoherenceError:
 
 def scored_docs(setup: Setup, records: Sequence[Record]) -> list[Doc | CoherenceError]:
     """Each record's scored Doc, or what went wrong with it."""
-    nlp, pipe = pipeline(setup), component(setup)
+    nlp, pipe = blank_pipeline(), component(setup)
     try:
         docs = [record_doc(nlp, record) for record in records]
         pipe.annotate(docs)
@@ -81,11 +120,8 @@ def scored_docs(setup: Setup, records: Sequence[Record]) -> list[Doc | Coherence
 def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:
     """Each record as the models read it. Any bad record is an error."""
     texts = [record for record in records if record.grid is None]
-    linked = (
-        component(setup).discourses([record_doc(pipeline(setup), r) for r in texts])
-        if texts
-        else iter(())
-    )
+    nlp = texts and blank_pipeline()
+    linked = component(setup).discourses([record_doc(nlp, r) for r in texts]) if nlp else iter(())
     found = []
     for record in records:
         try:
@@ -95,47 +131,3 @@ def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:
         except CoherenceError as error:
             raise _named(record, error) from None
     return found
-
-
-def _chunks(records: Iterable[Record]) -> Iterator[list[Record]]:
-    chunk, size = [], 0
-    for record in records:
-        chunk.append(record)
-        size += len(record.text or "")
-        if len(chunk) == _RECORDS_AT_ONCE or size >= _CHARACTERS_AT_ONCE:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
-
-
-def _in_processes(
-    work: Callable[[list[Record]], list[T]], chunks: Iterable[list[Record]], jobs: int
-) -> Iterator[list[T]]:
-    """Like `Executor.map`, but reading only a little ahead."""
-    with ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn")) as pool:
-        pending: deque[Future[list[T]]] = deque()
-        for chunk in chunks:
-            pending.append(pool.submit(work, chunk))
-            if len(pending) > 2 * jobs:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-
-
-def run(
-    work: Callable[[Setup, Sequence[Record]], list[T]],
-    setup: Setup,
-    records: Iterable[Record],
-    jobs: int = 1,
-    total: int | None = None,
-) -> Iterator[T]:
-    """One result for each record, with a progress bar on a terminal if the run is long."""
-    task = partial(work, setup)
-    results = (
-        map(task, _chunks(records)) if jobs == 1 else _in_processes(task, _chunks(records), jobs)
-    )
-    with tqdm(total=total, unit=" texts", delay=1, leave=False, disable=None) as bar:
-        for chunk in results:
-            bar.update(len(chunk))
-            yield from chunk

@@ -2,6 +2,7 @@
 
 import json
 import sys
+import tempfile
 import uuid
 from collections.abc import Iterable, Sequence
 from enum import Enum
@@ -24,8 +25,9 @@ from .inputs import list_files, read_records
 from .journal import Journal
 from .outputs import FORMATS, Row, check_output, write_rows
 from .records import Columns, Record
-from .running import Setup, component, run, scored_docs
+from .running import Setup, component, located, scored_docs
 from .screen import print_table
+from .workers import Workers, run
 
 _PLACE = ("sentence", "start", "end", "text", "score", "kind", "reason")
 
@@ -51,7 +53,7 @@ def scoring_setup(
     named = dict(DEFAULT_MODELS)
     for model in models or ():
         name, _, source = model.rpartition("=")
-        named[name or Path(source).name.replace("-", "_")] = source
+        named[name or Path(source).name.replace("-", "_")] = located(source)
     if taken := {
         "id",
         "score",
@@ -65,7 +67,9 @@ def scoring_setup(
         raise CoherenceError(
             f"a model cannot be named {taken.pop()}; name it with --model NAME=FOLDER"
         )
-    setup = Setup(parser, coreference, tuple(named.items()), str(rater) if rater else None)
+    setup = Setup(
+        parser, coreference, tuple(named.items()), str(rater.absolute()) if rater else None
+    )
     component(setup)
     return setup
 
@@ -169,6 +173,32 @@ def _job(files: Sequence[Path], *settings: object) -> str:
     return storage.fingerprint(ascii([stamps, settings]).encode())
 
 
+class _Tally:
+    """Counts the results that pass through it, and prints their errors."""
+
+    texts = failures = 0
+
+    def __call__(self, result: Sequence[Any]) -> Result:
+        result = Result(*result)
+        self.texts, self.failures = self.texts + 1, self.failures + bool(result.error)
+        if result.error:
+            print(printable(result.error), file=sys.stderr)
+        return result
+
+
+def _show(results: Iterable[Result], ours: list[str], hidden: set[str], tally: _Tally) -> None:
+    """The rows wait in a scratch file until the columns' widths are known."""
+    with tempfile.TemporaryDirectory() as folder:
+        journal, description = Journal(Path(folder, "rows"), ""), None
+        for result in results:
+            journal.add(result._replace(columns={}))
+            description = result.description
+        names, _ = _layout(map(tally, journal), ours)
+        print_table([name for name in names if name not in hidden], partial(_merged, journal, {}))
+    if description:
+        print(f"\n{description}")
+
+
 def score(
     paths: options.Paths,
     output: Annotated[
@@ -186,7 +216,8 @@ def score(
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print each row as a line of JSON.")
     ] = False,
@@ -209,11 +240,13 @@ def score(
     first = list(islice(records, 2))
     explain = len(first) == 1 and by == Unit.document and not (output or as_json)
     records, work = chain(first, records), partial(_results, by, indices, explain)
-    total = len(files) if len(files) > 1 else None
-
-    results: Journal | list[Result]
+    workers, total, tally = (
+        Workers(jobs, scheduler),
+        len(files) if len(files) > 1 else None,
+        _Tally(),
+    )
     if output:
-        results = Journal(
+        journal = Journal(
             output,
             _job(
                 files,
@@ -225,31 +258,28 @@ def score(
                 pipe.rater and pipe.rater.version,
             ),
         )
-        for result in run(work, setup, islice(records, results.done, None), jobs, total):
-            results.add(result)
-    else:
-        results = list(run(work, setup, records, jobs, total))
-    names, theirs = _layout(results, ours)
-    if output:
-        write_rows(output, [*names, *theirs.values()], _merged(results, theirs))
-    elif as_json:
+        if journal.done:
+            print(f"Going on after {journal.done} texts", file=sys.stderr)
+        for result in run(work, setup, islice(records, journal.done, None), workers, total):
+            journal.add(result)
+        names, theirs = _layout(map(tally, journal), ours)
+        write_rows(output, [*names, *theirs.values()], partial(_merged, journal, theirs))
+        journal.remove()
         print(
-            *(json.dumps(dict.fromkeys(names) | row) for row in _merged(results, theirs)), sep="\n"
+            f"Wrote {tally.texts} {'text' if tally.texts == 1 else 'texts'} to {output}",
+            file=sys.stderr,
         )
+    elif as_json:
+        for result in map(tally, run(work, setup, records, workers, total)):
+            names, theirs = _layout([result], ours)
+            for row in _merged([result], theirs):
+                print(json.dumps(dict.fromkeys(names) | row), flush=True)
     else:
-        rows = list(_merged(results, theirs))
-        hidden = {"error", "version", *(() if rater else ["rating"])}
-        print_table([name for name in names if name not in hidden], rows)
-
-    count = failures = 0
-    for *_, error, description in results:
-        count, failures = count + 1, failures + bool(error)
-        if error:
-            print(printable(error), file=sys.stderr)
-        if description:
-            print(f"\n{description}")
-    if isinstance(results, Journal):
-        results.remove()
-        print(f"Wrote {count} {'text' if count == 1 else 'texts'} to {output}", file=sys.stderr)
-    if failures:
-        raise CoherenceError(f"{failures} of {count} could not be read or scored")
+        _show(
+            run(work, setup, records, workers, total),
+            ours,
+            {"error", "version", *(() if rater else ["rating"])},
+            tally,
+        )
+    if tally.failures:
+        raise CoherenceError(f"{tally.failures} of {tally.texts} could not be read or scored")

@@ -1,7 +1,7 @@
 """Tables and figures on the terminal."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..report.terminal import printable
@@ -13,14 +13,17 @@ def _shown(cell: Any) -> str:
     return "-" if cell is None else printable(str(cell))
 
 
-def print_table(names: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
-    """Aligned columns, with nothing cut short."""
-    table = [
-        list(map(printable, names)),
-        *([_shown(row.get(name)) for name in names] for row in rows),
-    ]
-    widths = [min(60, max(map(len, column))) for column in zip(*table, strict=True)]
-    for cells in table:
+def print_table(names: Sequence[str], rows: Callable[[], Iterable[Mapping[str, Any]]]) -> None:
+    """Aligned columns, with nothing cut short. rows: Gives the rows, as often as it is called."""
+
+    def table() -> Iterator[list[str]]:
+        yield list(map(printable, names))
+        yield from ([_shown(row.get(name)) for name in names] for row in rows())
+
+    widths = [0] * len(names)
+    for cells in table():
+        widths = [max(width, min(60, len(cell))) for width, cell in zip(widths, cells, strict=True)]
+    for cells in table():
         print(
             "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
         )

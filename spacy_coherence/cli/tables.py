@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import json
+import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
@@ -149,18 +150,49 @@ def _json_lines(path: Path) -> Iterator[Row]:
             yield number, f"it is not valid JSON ({error})"
 
 
+def json_rows(path: Path) -> Iterator[Row]:
+    """The objects of a .json file's list, or of any other file's lines."""
+    if path.suffix.lower() != ".json":
+        return _json_lines(path)
+    try:
+        values = json.loads(decode(path.read_bytes()))
+    except ValueError as error:
+        raise CoherenceError(f"{path.name} is not valid JSON ({error})") from None
+    return _json_rows(enumerate(values if isinstance(values, list) else [values], 1))
+
+
+def _parquet_rows(path: Path) -> Iterator[Row]:
+    from pyarrow.parquet import ParquetFile
+
+    with path.open("rb") as file:
+        batches = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False).iter_batches(
+            _SAMPLE, use_threads=False
+        )
+        for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), 1):
+            yield number, {name: _json_value(cell) for name, cell in row.items()}
+
+
+def _json_value(cell: Any) -> Any:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="backslashreplace")
+    if isinstance(cell, float) and math.isnan(cell):
+        return None
+    return (
+        cell
+        if cell is None or isinstance(cell, str | int | float)
+        else json.loads(json.dumps(cell, default=str))
+    )
+
+
 def _sheets(path: Path, wanted: str | None) -> list[tuple[str, Iterator[Row]]]:
     """Each table in the file, with the name that its rows' ids start with."""
     suffix = path.suffix.lower()
     if suffix in (".csv", ".tsv"):
         return [(str(path), _named_rows(_delimited(path), wanted))]
-    if suffix in (".jsonl", ".ndjson"):
-        return [(str(path), _json_lines(path))]
-    if suffix == ".json":
-        values = json.loads(decode(path.read_bytes()))
-        return [
-            (str(path), _json_rows(enumerate(values if isinstance(values, list) else [values], 1)))
-        ]
+    if suffix in (".json", ".jsonl", ".ndjson"):
+        return [(str(path), json_rows(path))]
+    if suffix == ".parquet":
+        return [(str(path), _parquet_rows(path))]
     from python_calamine import CalamineWorkbook
 
     if suffix != ".xls":

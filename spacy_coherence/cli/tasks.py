@@ -2,41 +2,32 @@
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
 import typer
 
-from ..assessment.assessor import bundled_assessor
 from ..decoding import decode
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models import search
-from ..models.joint import Joint, OrderModel
+from ..models.joint import OrderModel
 from ..models.orders import kendall_tau
-from ..models.registry import load_model
 from ..report.terminal import printable
 from ..tasks import discrimination, insertion
 from . import options
 from .inputs import list_files, read_records
 from .records import Columns, Record
-from .running import Setup, discourses, run
+from .running import Setup, discourses, joint_model, model_sources
 from .screen import print_figures
+from .workers import Workers, run
 
 T = TypeVar("T")
 Task = Callable[[OrderModel, Discourse, Path], T]
 Trace = Annotated[bool, typer.Option("--trace", help="Show the working on standard error.")]
-
-
-@cache
-def joint_model(sources: tuple[str, ...]) -> OrderModel:
-    return (
-        Joint([load_model(source) for source in sources])
-        if sources
-        else bundled_assessor().order_model()
-    )
 
 
 def _apply(
@@ -62,15 +53,11 @@ def _run_task(
     models: list[str] | None,
     columns: Columns,
     setup: Setup,
-    jobs: int,
+    workers: Workers,
 ) -> dict[str, Any]:
     """The summary of a task over all documents of at least two sentences."""
-    sources = tuple(models or ())
-    if sources:
-        joint_model(sources)
-    outcomes = list(
-        run(partial(_apply, task, sources), setup, read_records(list_files(paths), columns), jobs)
-    )
+    records = (replace(r, path=r.path.absolute()) for r in read_records(list_files(paths), columns))
+    outcomes = list(run(partial(_apply, task, model_sources(models)), setup, records, workers))
     results = [result for result, _ in outcomes if result is not None]
     figures = summarise(results) | {
         "documents": len(results),
@@ -145,13 +132,20 @@ def discriminate(
     text_column: options.TextColumn = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """How often a model prefers a text to other orders of its sentences."""
     if reverse + released + given > 1:
         raise CoherenceError("choose one of --reverse, --released and --given")
-    common = paths, model, Columns(text_column), Setup(parser, coreference), jobs
+    common = (
+        paths,
+        model,
+        Columns(text_column),
+        Setup(parser, coreference),
+        Workers(jobs, scheduler),
+    )
     if given:
         figures = _run_task(_own_score, _against_first, *common)
         if figures["skipped"]:
@@ -166,6 +160,11 @@ def discriminate(
         )
         figures = _run_task(task, discrimination.summarise, *common)
     print_figures(figures, as_json)
+
+
+def _workers(jobs: int | None, scheduler: str | None, trace: bool) -> Workers:
+    """A trace must come from this process, to be seen and to be in order."""
+    return Workers(1) if trace else Workers(jobs, scheduler)
 
 
 def _sentence_lines(discourse: Discourse, order: Sequence[int] | np.ndarray) -> Iterator[str]:
@@ -196,11 +195,18 @@ def insert(
     text_column: options.TextColumn = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """How often a model puts a sentence back where it was taken from."""
-    common = paths, model, Columns(text_column), Setup(parser, coreference), jobs
+    common = (
+        paths,
+        model,
+        Columns(text_column),
+        Setup(parser, coreference),
+        _workers(jobs, scheduler, trace),
+    )
     print_figures(_run_task(partial(_insert, trace), insertion.summarise, *common), as_json)
 
 
@@ -260,11 +266,18 @@ def order(
     text_column: options.TextColumn = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
     as_json: options.Json = False,
 ) -> None:
     """Find the order that a model likes best, and its Kendall's tau with the original."""
-    common = paths, model, Columns(text_column), Setup(parser, coreference), jobs
+    common = (
+        paths,
+        model,
+        Columns(text_column),
+        Setup(parser, coreference),
+        _workers(jobs, scheduler, trace),
+    )
     figures = _run_task(partial(_order, steps, seed, trace), _summarise_orders, *common)
     for result in () if as_json else figures.pop("orders"):
         print(f"{printable(result['id'])}  tau {result['tau']:.3f} ", *result["order"])

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -17,17 +18,18 @@ from .. import storage
 from ..assessment.rater import Essay, Rater, read_essay
 from ..entities.discourse import Discourse, Resolver
 from ..errors import CoherenceError
-from ..models.calibration import calibrate
 from ..models.registry import MODEL_NAMES, load_model, model_class, save_model
 from ..pipeline import state
-from ..pipeline.learning import train_any
+from ..pipeline.learning import check_trainable, train_any, train_any_on_pairs
 from ..report.terminal import printable
 from . import options
 from .inputs import list_files, read_records
-from .rated import rated_records, read_pairs
+from .rated import RatedTable, listed_pairs
 from .records import Columns, Record
-from .running import Setup, component, discourses, run, scored_docs
+from .running import Setup, component, discourses, scored_docs
 from .screen import print_figures
+from .task_files import Task, TaskColumns, task_pairs
+from .workers import Workers, run
 
 
 class _Spool:
@@ -72,10 +74,16 @@ def _essays(setup: Setup, records: Sequence[Record]) -> list[Essay | None]:
 
 
 def _train_rater(
-    paths: list[Path], output: Path, columns: Columns, rating_column: str, jobs: int, as_json: bool
+    paths: list[Path],
+    output: Path,
+    columns: Columns,
+    rating_column: str,
+    workers: Workers,
+    as_json: bool,
 ) -> None:
-    records, ratings, _, unrated = rated_records(paths, columns, rating_column)
-    essays = list(run(_essays, Setup(), records, jobs, len(records)))
+    table = RatedTable(paths, columns)
+    ratings, unrated = table.keep_rated(rating_column)
+    essays = list(run(_essays, Setup(), table.records, workers, len(ratings)))
     kept = [(essay, rating) for essay, rating in zip(essays, ratings, strict=True) if essay]
     rater = Rater.train(
         component(Setup()).assessor, [essay for essay, _ in kept], [rating for _, rating in kept]
@@ -100,39 +108,75 @@ def train(
         Path | None,
         typer.Option(help="Learn from this list of a better and a worse text on each line."),
     ] = None,
+    task: Annotated[
+        Task | None,
+        typer.Option(help="Learn from the better and worse texts in this task's files."),
+    ] = None,
+    start: Annotated[
+        Path | None, typer.Option(help="Go on from the neural model in this folder.")
+    ] = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     rating_column: options.RatingColumn = "rating",
+    group_column: options.GroupColumn = "group",
+    system_column: options.SystemColumn = "system",
+    reference: options.Reference = "ref",
+    ranks: options.Ranks = False,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train a coherence model on well-written texts, or a rater on rated essays."""
+    """Train a coherence model on well-written texts or on pairs, or a rater on rated essays."""
     storage.check_output_folder(output)
-    columns, setup = Columns(text_column, id_column), Setup(parser, coreference)
+    columns, setup, workers = (
+        Columns(text_column, id_column),
+        Setup(parser, coreference),
+        Workers(jobs),
+    )
     values = options.parse_assignments(settings, "--set")
+    if pairs and task:
+        raise CoherenceError("choose one of --pairs and --task")
     if model == "rater":
-        if values or pairs or setup != Setup():
-            raise CoherenceError("a rater takes none of --set, --pairs, --parser and --coreference")
-        _train_rater(paths, output, columns, rating_column, jobs, as_json)
+        if values or pairs or task or start or ranks or setup != Setup():
+            raise CoherenceError(
+                "a rater takes none of --set, --pairs, --task, --start, --ranks, --parser "
+                "and --coreference"
+            )
+        _train_rater(paths, output, columns, rating_column, workers, as_json)
     else:
-        model = model.replace("_", "-")
-        cls = model_class(model)
-        cls.configure(values)
+        model, first = model.replace("_", "-"), load_model(start) if start else None
+        check_trainable(model, values, first)
+        checkpoints = output.absolute().with_name(f".{output.absolute().name}.checkpoints")
+        ranked = None
         if pairs:
-            ranked = read_pairs(pairs, paths, columns, setup, jobs)
-            trained, figures = cls.train_on_pairs(ranked, **values), {"pairs": len(ranked)}
-            trained.calibration = calibrate(trained, dict.fromkeys(better for better, _ in ranked))
+            records, listed = listed_pairs(pairs, paths, columns)
+            texts = list(run(discourses, setup, records, workers, len(records)))
+            ranked = [(texts[better], texts[worse]) for better, worse in listed]
+        elif task:
+            rating = rating_column if task == Task.summaries else None
+            ranked = task_pairs(
+                task,
+                paths,
+                TaskColumns(text_column, group_column, rating, ranks, system_column, reference),
+                setup,
+                workers,
+            )
+        if ranked is not None:
+            trained, figures = (
+                train_any_on_pairs(model, ranked, values, first, checkpoints),
+                {"pairs": len(ranked)},
+            )
         else:
             with _spooled(
-                run(discourses, setup, read_records(list_files(paths), columns), jobs)
+                run(discourses, setup, read_records(list_files(paths), columns), workers)
             ) as documents:
                 trained, figures = (
-                    train_any(model, documents, **values),
+                    train_any(model, documents, values, first, checkpoints),
                     {"documents": len(documents)},
                 )
         save_model(trained, output)
+        shutil.rmtree(checkpoints, ignore_errors=True)
         print_figures({"model": model, "version": trained.version, **figures}, as_json)
     print(f"Saved to {output}", file=sys.stderr)
 

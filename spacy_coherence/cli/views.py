@@ -18,7 +18,8 @@ from . import options
 from .inputs import list_files, read_records
 from .outputs import check_output, whole_file
 from .records import Columns, Record
-from .running import Setup, discourses, pipeline, record_doc, run
+from .running import Setup, blank_pipeline, discourses, record_doc
+from .workers import Workers, run
 
 View = Callable[[Discourse], str]
 
@@ -31,7 +32,7 @@ def _sentences(setup: Setup, records: Sequence[Record]) -> list[tuple[str, str]]
     """Sentences are found without the parser, unless trees have settled them already."""
     found = []
     for record in records:
-        doc = record_doc(pipeline(setup), record)
+        doc = record_doc(blank_pipeline(), record)
         sentences = state.parsed_sentences(doc) if state.stored(doc) else find_sentences(doc)
         found.append((record.id, "\n".join(" ".join(sentence.words) for sentence in sentences)))
     return found
@@ -42,11 +43,11 @@ def _print(
     paths: options.Paths,
     columns: Columns,
     setup: Setup,
-    jobs: int,
+    jobs: int | None,
     named: bool = True,
 ) -> None:
     """A blank line parts documents, and each of several has its name above it."""
-    results = run(work, setup, read_records(list_files(paths), columns), jobs)
+    results = run(work, setup, read_records(list_files(paths), columns), Workers(jobs))
     first = list(islice(results, 2))
     for k, (name, body) in enumerate(chain(first, results)):
         lines = [""] * (k > 0) + [name] * (named and len(first) > 1) + body.splitlines()
@@ -66,7 +67,7 @@ def text(
     paths: options.Paths,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
 ) -> None:
     """Print the sentences that are scored, one a line."""
     _print(_sentences, paths, Columns(text_column, id_column), Setup(), jobs)
@@ -76,7 +77,7 @@ def parse(
     paths: options.Paths,
     text_column: options.TextColumn = None,
     parser: options.Parser = "builtin",
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
 ) -> None:
     """Print Penn Treebank trees, one a line, with a blank line between documents."""
     _print(partial(_viewed, _trees), paths, Columns(text_column), Setup(parser), jobs, named=False)
@@ -88,7 +89,7 @@ def grid(
     id_column: options.IdColumn = None,
     parser: options.Parser = "builtin",
     coreference: options.Coreference = None,
-    jobs: options.Jobs = 1,
+    jobs: options.Jobs = None,
 ) -> None:
     """Print entity grids: a line for each entity, a column for each sentence."""
     _print(
@@ -109,8 +110,7 @@ def docbin(
     files = list_files(paths)
     check_output(output, files, [".spacy"])
     docs = (
-        record_doc(pipeline(Setup()), record)
-        for record in read_records(files, Columns(text_column))
+        record_doc(blank_pipeline(), record) for record in read_records(files, Columns(text_column))
     )
     with whole_file(output) as scratch:
         DocBin(store_user_data=True, docs=docs).to_disk(scratch)

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from .. import storage
+from ..errors import CoherenceError
 from ..syntax.heads import head_path
 from ..syntax.trees import PUNCTUATION
 from .discourse import Discourse
@@ -40,10 +41,19 @@ def bundled_lexicon() -> dict[str, np.ndarray]:
         return storage.unpack(storage.read_folder(folder))[1]
 
 
+def lexicon_map(arrays: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    return dict(zip(arrays["heads"].tolist(), arrays["head_features"].astype(int), strict=True))
+
+
 def entity_features(discourse: Discourse, lexicon: Mapping[str, np.ndarray]) -> np.ndarray:
     """A row for each entity, the same in any order of the sentences."""
     if discourse.features is not None:
         return discourse.features
+    if discourse.parsed is None:
+        raise CoherenceError(
+            f"{discourse.name}: an extended grid needs the .Feats file beside the grid, or "
+            "text or trees"
+        )
     features = np.zeros((len(discourse.grid.entities), N_FEATURES), int)
     types, modifiers = np.zeros((len(features), len(TYPES) + 1), int), np.zeros(len(features), int)
     unknown = np.zeros(N_FEATURES, int)

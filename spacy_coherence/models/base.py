@@ -173,6 +173,10 @@ class Model(ABC):
         scorer = self._prepare(discourse)
         return scorer.original() / (max(scorer.events, 1) if self.is_probability else 1)
 
+    def text_scores(self, texts: Sequence[Discourse]) -> list[float]:
+        """`text_score` of each; some models share work between texts."""
+        return list(map(self.text_score, texts))
+
     def parameters(self) -> Iterator[str]:
         """Lines that show what was learned."""
         for name, array in self.arrays.items():

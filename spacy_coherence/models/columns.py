@@ -149,7 +149,10 @@ class Columns:
             )
 
         # A lone mention has no other to follow, and so leaves nothing to judge.
-        return Scorer(n, n * n_entities * (len(self.grid.cells) > 1), score,
+        return Scorer(
+            n,
+            n * n_entities * (len(self.grid.cells) > 1),
+            score,
             expect,
             local=lambda moved: windows.inserted(moved) if windows else None,
         )

@@ -96,7 +96,9 @@ class ContentHMM(base.Model):
 
     class Settings(base.Settings):
         clusters: int = Field(60, ge=1, le=500, description="Clusters that the topics start from")
-        position_weight: float = Field(0.3, ge=0, description="Cost of clustering distant parts of texts")
+        position_weight: float = Field(
+            0.3, ge=0, description="Cost of clustering distant parts of texts"
+        )
         min_size: int = Field(4, ge=1, description="Smaller clusters go to the catch-all topic")
         smoothing: float = Field(0.01, gt=0, description="Added to each bigram's count")
         transition_smoothing: float = Field(

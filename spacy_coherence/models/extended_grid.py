@@ -9,9 +9,8 @@ import numpy as np
 from pydantic import Field
 
 from ..entities.discourse import Discourse
-from ..entities.features import bundled_lexicon, entity_features
+from ..entities.features import bundled_lexicon, entity_features, lexicon_map
 from ..entities.grid import N_FEATURES
-from ..errors import CoherenceError
 from . import base, linear
 from .columns import EDGE, N_SYMBOLS, Columns, history_digits, history_symbols
 from .naive_grid import salience_classes
@@ -37,19 +36,10 @@ class ExtendedSettings(base.Settings):
     penalty: float = Field(1.0, gt=0, description="Weight of the squared weights")
 
 
-def _as_map(arrays: base.Arrays) -> dict[str, np.ndarray]:
-    return dict(zip(arrays["heads"].tolist(), arrays["head_features"].astype(int), strict=True))
-
-
 def _columns(
     discourse: Discourse, settings: ExtendedSettings, lexicon: Mapping[str, np.ndarray]
 ) -> tuple[Columns, np.ndarray]:
     """The columns, and the distinct rows of salience and features that are their classes."""
-    if discourse.parsed is None and discourse.features is None:
-        raise CoherenceError(
-            f"{discourse.name}: the extended grid needs the .Feats file beside the grid, or "
-            "text or trees"
-        )
     rows = np.c_[
         salience_classes(discourse.grid, settings.max_salience), entity_features(discourse, lexicon)
     ]
@@ -100,7 +90,7 @@ class ExtendedGrid(base.Model):
     def _fit(cls, documents: Iterable[Discourse], settings: Any) -> base.Arrays:
         from scipy.sparse import csr_array
 
-        lexicon = _as_map(bundled_lexicon())
+        lexicon = lexicon_map(bundled_lexicon())
         totals: dict[tuple[int, ...], Any] = defaultdict(float)
         for discourse in documents:
             columns, classes = _columns(discourse, settings, lexicon)
@@ -125,7 +115,7 @@ class ExtendedGrid(base.Model):
 
     @cached_property
     def _lexicon(self) -> dict[str, np.ndarray]:
-        return _as_map(self.arrays)
+        return lexicon_map(self.arrays)
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         columns, classes = _columns(discourse, self.settings, self._lexicon)

@@ -16,7 +16,13 @@ class OrderModel(Protocol):
 
     def prepare(self, discourse: Discourse) -> Scorer: ...
 
-    def text_score(self, discourse: Discourse) -> float: ...
+    def text_scores(self, texts: Sequence[Discourse]) -> list[float]: ...
+
+
+class TextModel(Protocol):
+    """All that a comparison of different texts needs."""
+
+    def text_scores(self, texts: Sequence[Discourse]) -> list[float]: ...
 
 
 @dataclass(frozen=True)
@@ -30,9 +36,9 @@ class Joint:
         scorers = [model.prepare(discourse) for model in self.models]
         return weighted_sum(scorers, self.weights or [1.0] * len(scorers))
 
-    def text_score(self, discourse: Discourse) -> float:
-        scores = [model.text_score(discourse) for model in self.models]
-        return float(np.dot(scores, self.weights or np.ones(len(scores))))
+    def text_scores(self, texts: Sequence[Discourse]) -> list[float]:
+        scores = [model.text_scores(texts) for model in self.models]
+        return list(map(float, np.dot(self.weights or np.ones(len(scores)), scores)))
 
 
 def margins(model: OrderModel, discourse: Discourse, orders: np.ndarray) -> np.ndarray:

@@ -137,7 +137,7 @@ class Mixture(base.Model):
         return self._prepare(discourse)
 
     def text_score(self, discourse: Discourse) -> float:
-        return self._joint.text_score(discourse)
+        return self._joint.text_scores([discourse])[0]
 
     def parameters(self) -> Iterator[str]:
         for weight, part in zip(self.arrays["weights"], self.parts, strict=True):

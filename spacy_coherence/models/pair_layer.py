@@ -43,6 +43,16 @@ SHAPES = {
     "single_bias": (OPENS_TEXT + 1,),
 }
 
+
+def nearby_pairs(n: int) -> tuple[np.ndarray, np.ndarray]:
+    """The terms that rank whole texts: the places of each sentence with itself and with those
+    within reach after it, as two rows, and the column of each pair's output that counts."""
+    earlier, distance = np.nonzero(np.arange(n)[:, None] + np.arange(REACH + 1) < n)
+    return np.stack([earlier, earlier + distance]), np.array([SAME_TEXT, *DISTANCE_COLUMNS])[
+        distance
+    ]
+
+
 _PERSONS = {
     form: forms[0]
     for forms in map(
@@ -101,7 +111,7 @@ class SharedWords:
         pair, source = ragged(self._bounds[earlier], np.diff(self._bounds)[earlier])
         wanted = self._codes[source] + ((later - earlier) * self._stride)[pair]
         target = np.searchsorted(self._codes, wanted).clip(max=len(self._codes) - 1)
-        found = self._codes[target] == wanted
+        found = (self._codes[target] == wanted) & (target != source)
         return Links(pair[found], self._rows[source[found]], self._rows[target[found]])
 
 

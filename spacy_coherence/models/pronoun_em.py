@@ -158,7 +158,9 @@ class PronounEM(base.Model):
 
     class Settings(base.Settings):
         iterations: int = Field(15, ge=1, le=1000, description="Rounds of EM")
-        rivalry: float = Field(30.0, ge=0, description="How far candidates share one weight; at 0 each adds its own")
+        rivalry: float = Field(
+            30.0, ge=0, description="How far candidates share one weight; at 0 each adds its own"
+        )
         min_count: int = Field(3, ge=1, description="Mentions that a word needs for its own gender")
 
     @classmethod
@@ -216,7 +218,9 @@ class PronounEM(base.Model):
             chances = within + previous(which, np.take_along_axis(wide, places + 1, 1))
             chances += one_before(which, np.take_along_axis(wide, places, 1))
             rivals = 1 + self.settings.rivalry * chances[..., 1]
-            return text.constant + np.log(text.null + chances[..., 0] * (1 + self.settings.rivalry) / rivals).sum(1)
+            return text.constant + np.log(
+                text.null + chances[..., 0] * (1 + self.settings.rivalry) / rivals
+            ).sum(1)
 
         return base.Scorer(n, len(which), score)
 

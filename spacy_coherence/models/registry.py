@@ -1,7 +1,7 @@
 """Models by name, and their folders."""
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -32,6 +32,12 @@ _CLASSES = {
     "content-hmm": "content_hmm.ContentHMM",
     "topic-grid": "topic_grid.TopicGrid",
     "mixture": "mixture.Mixture",
+    "window-net": "networks.window_net.WindowNet",
+    "grid-cnn": "networks.grid_cnn.GridCNN",
+    "extended-grid-cnn": "networks.grid_cnn.ExtendedGridCNN",
+    "lexical-grid-cnn": "networks.grid_cnn.LexicalGridCNN",
+    "transmodel": "networks.transmodel.TransModel",
+    "unified-neural": "networks.unified.UnifiedNeural",
     "neural": "neural.Neural",
 }
 MODEL_NAMES = tuple(_CLASSES)
@@ -51,7 +57,7 @@ def model_class(name: str) -> type[Model]:
         raise CoherenceError(
             f"there is no model named {name!r}. The models: {', '.join(MODEL_NAMES)}"
         )
-    module, cls = _CLASSES[name].split(".")
+    module, cls = _CLASSES[name].rsplit(".", 1)
     found: type[Model] = getattr(import_module(f".{module}", __package__), cls)
     return found
 
@@ -74,10 +80,15 @@ def _load_bundled(name: str) -> Model:
     return _load_folder(storage.BUNDLED / name)
 
 
+def is_bundled(source: str | Path) -> bool:
+    name = source.replace("_", "-") if isinstance(source, str) else None
+    return name in _CLASSES and (storage.BUNDLED / name).is_dir()
+
+
 def load_model(source: str | Path) -> Model:
     """A bundled model by its name, or a saved one by its folder."""
     name = source.replace("_", "-") if isinstance(source, str) else None
-    if name in _CLASSES and (storage.BUNDLED / name).is_dir():
+    if is_bundled(source):
         return _load_bundled(name)
     if Path(source).exists() and (name not in _CLASSES or Path(source, "meta.json").exists()):
         return _load_folder(Path(source))
@@ -86,7 +97,7 @@ def load_model(source: str | Path) -> Model:
             f"{name} has no bundled weights. Train it with `spacy-coherence train {name} TEXTS "
             "--output DIR`, then name that folder"
         )
-    bundled = ", ".join(name for name in _CLASSES if (storage.BUNDLED / name).is_dir())
+    bundled = ", ".join(filter(is_bundled, _CLASSES))
     raise CoherenceError(
         f"{str(source)!r} is neither a model folder nor a bundled model ({bundled})"
     )
@@ -115,17 +126,14 @@ def train_model(
     name: str,
     documents: Iterable[Discourse],
     held_out: Sequence[Discourse] = (),
-    fit: Callable[..., Model] | None = None,
     **settings: Any,
 ) -> Model:
     """Train on all the documents, and calibrate on `held_out`.
 
     Without `held_out`, the calibration is that of a second model, trained on five sixths of the
     documents and tried on the rest. Fewer than six documents serve for both.
-
-    fit: What trains the model, if not its own `train`.
     """
-    fit = fit or model_class(name).train
+    fit = model_class(name).train
     model = judge = fit(documents, **settings)
     if getattr(model.settings, "new_head", False):  # A detector, which scores no orders
         return model

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from importlib import metadata
 from pathlib import Path
 from typing import TypeVar
 
 import srsly
+from spacy.language import Language
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
@@ -15,6 +17,7 @@ from .extensions import register_extensions
 
 C = TypeVar("C", bound="Component")
 
+_DISTRIBUTION = "spacy-coherence"
 _TOKENS_AT_ONCE = 30_000
 
 
@@ -28,6 +31,13 @@ def _batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
             batch, tokens = [], 0
     if batch:
         yield batch
+
+
+def note_requirement(nlp: Language) -> None:
+    """For `spacy package`, which overlooks an editable install and rules out later releases."""
+    requirements = nlp.meta.setdefault("requirements", [])
+    if not any(name.replace("_", "-").startswith(_DISTRIBUTION) for name in requirements):
+        requirements.append(f"{_DISTRIBUTION}>={metadata.version(_DISTRIBUTION)}")
 
 
 class Component(Pipe):

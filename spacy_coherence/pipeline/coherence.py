@@ -18,7 +18,7 @@ from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
 from . import entities, parser, state
-from .base import Component
+from .base import Component, note_requirement
 from .learning import backpropagate, layer_weights, order_weights_layer, train_any
 from .scorers import score_discrimination
 from .stages import Linking, Parsing
@@ -81,6 +81,10 @@ class Coherence(Component):
     @cached_property
     def rater(self) -> Rater | None:
         return Rater.load(Path(self._rater_source)) if self._rater_source else None
+
+    def load(self) -> None:
+        """Read the models and the rater now, and not with the first text."""
+        _ = self.assessor, self.rater
 
     def discourses(self, docs: Sequence[Doc]) -> Iterator[Discourse]:
         """Each Doc as the models read it, parsed and linked now if it was not before."""
@@ -180,7 +184,7 @@ class Coherence(Component):
             kind = settings.pop(
                 "model", models[name].name if name in models else name.replace("_", "-")
             )
-            models[name] = train_any(kind, documents, **settings)
+            models[name] = train_any(kind, documents, settings)
         self._use(self.assessor.with_models(models))
 
     def _use(self, assessor: Assessor) -> None:
@@ -272,6 +276,7 @@ def make_coherence(
     """
     if models == {}:
         raise CoherenceError('models must name at least one model, as in {"grid": "grid"}')
+    note_requirement(nlp)
     component = Coherence(
         name,
         Parsing(parser, threads),
@@ -283,6 +288,6 @@ def make_coherence(
     # settings may be long gone. Only a new component checks them now.
     built = nlp.meta.setdefault(_META_KEY, [])
     if name not in built:
-        _ = component.assessor, component.rater
+        component.load()
         built.append(name)
     return component

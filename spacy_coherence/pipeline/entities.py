@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from .. import storage
 from . import parser
-from .base import Component
+from .base import Component, note_requirement
 from .stages import Linking, Parsing
 
 ASSIGNS = ["doc.spans", "doc._.entity_grid", "doc._.coherence_skipped_mentions"]
@@ -48,4 +48,5 @@ def make_entities(
         (a treebank's marks).
     clusters_prefix (str): For "spans", how the clusters' keys in `doc.spans` begin.
     """
+    note_requirement(nlp)
     return CoherenceEntities(name, Parsing("builtin", None), Linking(coreference, clusters_prefix))

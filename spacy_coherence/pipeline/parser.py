@@ -8,7 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import storage
-from .base import Component
+from .base import Component, note_requirement
 from .scorers import score_trees
 from .stages import Parsing
 
@@ -50,4 +50,5 @@ def make_parser(nlp: Language, name: str, parser: str, threads: int | None) -> C
     threads (int | None): Threads for the encoder; by default one in a worker process, and
         otherwise up to four.
     """
+    note_requirement(nlp)
     return CoherenceParser(name, Parsing(parser, threads))

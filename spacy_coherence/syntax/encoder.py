@@ -6,7 +6,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +21,7 @@ from .trees import Bracket, Tree, build_tree
 _PIECES_PER_RUN = 512
 _SENTENCES_AT_ONCE = 4096
 _MAX_DEFAULT_THREADS = 4
+_CUDA = "CUDAExecutionProvider"
 
 
 class _Part(NamedTuple):
@@ -32,26 +33,48 @@ class _Part(NamedTuple):
     marks: np.ndarray
 
 
+def usable_cpus() -> int:
+    """The CPUs that this process may use, within a container's quota."""
+    import joblib
+
+    return int(joblib.cpu_count())
+
+
 @cache
 def _default_threads(process: int) -> int:
     """One in a worker process; otherwise OMP_NUM_THREADS, or the CPUs allowed, up to four."""
     if multiprocessing.parent_process():
-        from threadpoolctl import threadpool_limits
-
-        threadpool_limits(1)  # numpy's own threads would fight the other workers too.
         return 1
     if os.environ.get("OMP_NUM_THREADS", "").isdigit():
         return max(1, int(os.environ["OMP_NUM_THREADS"]))
-    import joblib
+    return min(usable_cpus(), _MAX_DEFAULT_THREADS)
 
-    return int(min(joblib.cpu_count(), _MAX_DEFAULT_THREADS))
+
+@cache
+def _limit_numpy(process: int) -> None:
+    """In a worker process, numpy's own threads would fight the other workers."""
+    if multiprocessing.parent_process():
+        from threadpoolctl import threadpool_limits
+
+        threadpool_limits(1)
+
+
+def _providers() -> tuple[str, ...]:
+    """The GPU too, after `spacy.prefer_gpu()` or `require_gpu()`, if onnxruntime has one."""
+    import onnxruntime
+    from thinc.api import get_current_ops
+
+    wanted = (
+        get_current_ops().device_type == "gpu" and _CUDA in onnxruntime.get_available_providers()
+    )
+    return (_CUDA,) * wanted + ("CPUExecutionProvider",)
 
 
 class Encoder:
     """Parses and encodes sentences. Safe to share between threads, and to fork or pickle."""
 
     def __init__(self, files: storage.Files) -> None:
-        self.files = files
+        self.files, self._session = files, cache(self._open)
         meta, arrays = storage.unpack(files)
         self.version: str = meta["version"]
         self._markers = tuple(meta["markers"])
@@ -62,8 +85,7 @@ class Encoder:
     def __reduce__(self) -> tuple[Any, ...]:
         return load_encoder, (self.files,)
 
-    @cached_property
-    def _session(self) -> Any:
+    def _open(self, providers: tuple[str, ...]) -> Any:
         import onnxruntime
 
         # The session has no threads of its own, which a fork would lose; `__call__` brings them.
@@ -71,9 +93,7 @@ class Encoder:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        return onnxruntime.InferenceSession(
-            self.files["encoder.onnx"], options, ["CPUExecutionProvider"]
-        )
+        return onnxruntime.InferenceSession(self.files["encoder.onnx"], options, list(providers))
 
     @cached_property
     def _split(self) -> PieceSplitter:
@@ -83,11 +103,11 @@ class Encoder:
             Tokenizer.from_str(self.files["tokenizer.json"].decode()), self._markers
         )
 
-    def _run(self, group: Sequence[Pieces]) -> list[_Part]:
+    def _run(self, session: Any, group: Sequence[Pieces]) -> list[_Part]:
         """The sentences have equally many pieces, so that no padding can affect them."""
         length = len(group[0].ids)
         after = np.array([k * length + f for k, pieces in enumerate(group) for f in pieces.fences])
-        chart, marks, vectors = self._session.run(
+        chart, marks, vectors = session.run(
             None,
             {
                 "ids": np.array([pieces.ids for pieces in group], np.int64),
@@ -115,11 +135,12 @@ class Encoder:
             for at in range(0, len(members), math.ceil(_PIECES_PER_RUN / length))
         ]
         batches = [[pieces[k] for k in group] for group in groups]
-        if threads > 1 and len(groups) > 1 and self._session:
+        run = partial(self._run, self._session(_providers()))
+        if threads > 1 and len(groups) > 1:
             with ThreadPoolExecutor(threads) as pool:
-                results = list(pool.map(self._run, batches))
+                results = list(pool.map(run, batches))
         else:
-            results = list(map(self._run, batches))
+            results = list(map(run, batches))
         found = {
             k: p
             for g, parts in zip(groups, results, strict=True)
@@ -131,6 +152,7 @@ class Encoder:
         self, sentences: Sequence[Sequence[str]], threads: int | None = None
     ) -> Iterator[tuple[Tree, Encoding]]:
         """Each sentence's tree and encoding, which do not depend on the other sentences."""
+        _limit_numpy(os.getpid())
         for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
             batch = sentences[at : at + _SENTENCES_AT_ONCE]
             cuts = [cut_points(words) for words in batch]

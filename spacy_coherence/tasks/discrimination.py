@@ -1,7 +1,7 @@
 """Does a model score a text above other orders of its sentences?"""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.base import TIE
-from ..models.joint import OrderModel, margins
+from ..models.joint import OrderModel, TextModel, margins
 from ..models.orders import identity, shuffles
 from .agreement import interval
 
@@ -78,11 +78,8 @@ def with_interval(contests: Sequence[Contest]) -> dict[str, Any]:
     return {**figures, "accuracy_interval": bounds.tolist()}
 
 
-def rank_pairs(
-    score: Callable[[Discourse], float], pairs: Sequence[tuple[Discourse, Discourse]]
-) -> dict[str, Any]:
-    """How often the better of two different texts scores higher."""
-    scores = {text: score(text) for text in dict.fromkeys(text for pair in pairs for text in pair)}
-    return with_interval(
-        [contest(np.array([scores[better] - scores[worse]])) for better, worse in pairs]
-    )
+def pair_contests(model: TextModel, pairs: Sequence[tuple[Discourse, Discourse]]) -> list[Contest]:
+    """Whether the better of each two different texts scores higher."""
+    texts = list(dict.fromkeys(text for pair in pairs for text in pair))
+    scores = dict(zip(texts, model.text_scores(texts), strict=True))
+    return [contest(np.array([scores[better] - scores[worse]])) for better, worse in pairs]

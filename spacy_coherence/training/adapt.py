@@ -1,73 +1,64 @@
-"""Adapts the neural model's light layer to other texts. The encoder stays as it is."""
+"""The losses that adapt the neural model's light layer. The encoder stays as it is."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import torch
-from torch import nn
 
-from ..entities.discourse import Discourse
-from ..errors import CoherenceError
+from ..entities.discourse import Discourse, ParsedSentence
+from ..models import pair_layer as layer
+from ..models.networks.backend import Backend
 from ..models.neural import Neural
-from ..models.pair_layer import SHAPES
 from ..models.reading import PLAIN_BLEND
-from ..models.registry import bundled_neural
 from ..syntax.encoding import USE_SIZE
 from .damage import Example
-from .loop import device, train
-from .order_head import order_losses
+from .order_head import order_losses, pair_outputs
 
 _WINDOW = 18
-_PASSAGES = 4
 
 
-def adapt_neural(documents: Iterable[Discourse], **settings: Any) -> Neural:
-    configured, start = Neural.configure(settings), bundled_neural()
-    texts = [
-        [
-            (Example(list(s.words)), s.encoding)
-            for s in start.encoded(discourse).sentences
-            if s.encoding
-        ]
-        for discourse in documents
-        if len(discourse) > 2
-    ]
-    if len(texts) < 2:
-        raise CoherenceError("the neural model needs at least two texts of three sentences or more")
-    weights = nn.ParameterDict({name: torch.tensor(start.arrays[name]) for name in SHAPES})
+def restarted(model: Neural, ranks_texts: bool) -> Neural:
+    """Without the blend, which was fitted to the weights as they were."""
+    return model.changed({"blend": PLAIN_BLEND, "ranks_texts": np.array(ranks_texts)})
 
-    def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
-        chosen = [
-            texts[k]
-            for _ in range(_PASSAGES // 2)
-            for k in rng.choice(len(texts), 2, replace=False)
-        ]
-        starts = [int(rng.integers(max(len(text) - _WINDOW, 0) + 1)) for text in chosen]
-        windows = [text[at : at + _WINDOW] for text, at in zip(chosen, starts, strict=True)]
-        vectors = np.array([encoding.vector for window in windows for _, encoding in window])
-        uses = np.vstack(
-            [encoding.marks[:, :USE_SIZE] for window in windows for _, encoding in window]
-        )
-        inputs, word_uses = (
-            torch.tensor(array, dtype=torch.float32, device=device()) for array in (vectors, uses)
-        )
-        found = order_losses(
-            weights,
-            [[e for e, _ in w] for w in windows],
-            [at == 0 for at in starts],
-            inputs,
-            word_uses,
-            rng,
-        )
-        return {name: found[name] for name in ("insert", "shuffle")}
 
-    steps = configured.epochs * sum(-(-len(text) // _WINDOW) for text in texts) // _PASSAGES + 1
-    train(weights, [{"params": list(weights.values()), "lr": 1e-3}], losses, steps)
-    model = Neural(
-        configured,
-        {name: weight.detach().cpu().numpy() for name, weight in weights.items()}
-        | {"blend": PLAIN_BLEND},
+def _inputs(run: Backend, sentences: Sequence[ParsedSentence]) -> tuple[Any, Any]:
+    encodings = [sentence.encoding for sentence in sentences if sentence.encoding]
+    return (
+        run.constant(np.array([encoding.vector for encoding in encodings])),
+        run.constant(np.vstack([encoding.marks[:, :USE_SIZE] for encoding in encodings])),
     )
-    model.encoder = start.encoder
-    return model
+
+
+def losses(run: Backend, texts: Sequence[Discourse], rng: np.random.Generator) -> dict[str, Any]:
+    """Insertion and discrimination, on a window of each text."""
+    starts = [int(rng.integers(max(len(text) - _WINDOW, 0) + 1)) for text in texts]
+    windows = [text.sentences[at : at + _WINDOW] for text, at in zip(texts, starts, strict=True)]
+    found = order_losses(
+        run.weights,
+        [[Example(list(sentence.words)) for sentence in window] for window in windows],
+        [at == 0 for at in starts],
+        *_inputs(run, [sentence for window in windows for sentence in window]),
+        rng,
+    )
+    return {name: found[name] for name in ("insert", "shuffle")}
+
+
+def merits(model: Neural, run: Backend, texts: Sequence[Discourse]) -> Any:
+    """`Neural.text_score` of a model that ranks texts, with shared sentences read once."""
+    encoded = [model.encoded(text).sentences for text in texts]
+    distinct = {sentence.words: sentence for text in encoded for sentence in text}
+    index = {words: k for k, words in enumerate(distinct)}
+    rows = [np.array([index[sentence.words] for sentence in text], int) for text in encoded]
+    near = [layer.nearby_pairs(len(each)) for each in rows]
+    earlier, later = np.hstack([each[places] for each, (places, _) in zip(rows, near, strict=True)])
+    codes, which = np.unique(earlier * len(index) + later, return_inverse=True)
+    text = layer.PairLayer(run.weights, *_inputs(run, list(distinct.values())))
+    outputs = pair_outputs(text, list(distinct), *np.divmod(codes, len(index)))
+    terms = run.split(
+        outputs[which, np.hstack([columns for _, columns in near])],
+        [len(columns) for _, columns in near],
+    )
+    return run.concat(
+        [each.sum()[None] / max(len(text), 1) for each, text in zip(terms, texts, strict=True)]
+    )

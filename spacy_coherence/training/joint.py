@@ -119,6 +119,7 @@ def train_encoder(
     steps: int,
     checkpoint: Path | None,
     heads: Collection[str] = HEADS,
+    seed: int = 0,
 ) -> None:
     def evaluate() -> dict[str, float]:
         trees = parse(network.backbone, network.parse, [tree.words() for tree in development])
@@ -136,6 +137,7 @@ def train_encoder(
         steps,
         checkpoint,
         evaluate,
+        seed=seed,
     )
 
 

@@ -1,7 +1,8 @@
 """The sentence-vector head and the losses that train it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
 import torch
@@ -69,8 +70,26 @@ def _balanced(logits: torch.Tensor, truth: np.ndarray) -> torch.Tensor:
     )
 
 
+def pair_outputs(
+    text: layer.PairLayer,
+    sentences: Sequence[Sequence[str]],
+    earlier: np.ndarray,
+    later: np.ndarray,
+) -> torch.Tensor:
+    links = layer.SharedWords(sentences).links(earlier, later)
+    pool = torch.sparse_coo_tensor(
+        torch.from_numpy(np.stack([links.pair, np.arange(len(links.pair))])),
+        torch.ones(len(links.pair)),
+        (len(earlier), len(links.pair)),
+        check_invariants=False,
+        device=text.topics.device,
+    )
+    outputs: torch.Tensor = text.pairs(earlier, later, links, pool)
+    return outputs
+
+
 def order_losses(
-    weights: nn.ParameterDict,
+    weights: Mapping[str, Any] | nn.ParameterDict,
     passages: Sequence[Sequence[Example]],
     opens: Sequence[bool],
     vectors: torch.Tensor,
@@ -83,20 +102,14 @@ def order_losses(
     members = [np.arange(a, b) for a, b in zip(bounds, bounds[1:], strict=False)]
     inside = [np.stack(np.meshgrid(m, m, indexing="ij")).reshape(2, -1) for m in members]
     across = [
-        np.stack([rng.choice(m, _STRANGERS), rng.choice(members[k ^ 1], _STRANGERS)])
+        np.stack(
+            [rng.choice(m, _STRANGERS), rng.choice(members[(k ^ 1) % len(members)], _STRANGERS)]
+        )
         for k, m in enumerate(members)
     ]
     earlier, later = np.hstack(inside + across)
-    links = layer.SharedWords([example.words for example in examples]).links(earlier, later)
-    pool = torch.sparse_coo_tensor(
-        torch.from_numpy(np.stack([links.pair, np.arange(len(links.pair))])),
-        torch.ones(len(links.pair)),
-        (len(earlier), len(links.pair)),
-        check_invariants=False,
-        device=vectors.device,
-    )
     text = layer.PairLayer(dict(weights.items()), vectors, uses)
-    outputs = text.pairs(earlier, later, links, pool)
+    outputs = pair_outputs(text, [example.words for example in examples], earlier, later)
 
     inserted, shuffled = [], []
     tables = outputs.split([*(pairs.shape[1] for pairs in inside), len(across) * _STRANGERS])

@@ -1,7 +1,7 @@
 """Model-labelled trees and topic vectors for part of the running text."""
 
 import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -9,10 +9,10 @@ import numpy as np
 import srsly
 import torch
 
+from ..syntax.trees import Tree
 from .backbone import Backbone
 from .loop import device, half_precision
 from .prose import SOURCES, Passage
-from .teacher import Teacher
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,11 @@ def _topics(encoder: Backbone, sentences: Sequence[Sequence[str]]) -> np.ndarray
 
 
 def label_passages(
-    teacher: Teacher, base: str, passages: Mapping[str, Sequence[Passage]], count: int, folder: Path
+    parse: Callable[[Sequence[Sequence[str]]], Iterable[Tree]],
+    base: str,
+    passages: Mapping[str, Sequence[Passage]],
+    count: int,
+    folder: Path,
 ) -> None:
     """Label the opening sentences of `count` passages, skipping shards that are already written.
 
@@ -44,7 +48,6 @@ def label_passages(
         for rank, k in enumerate(rng.permutation(len(texts)))
     )[:count]
     encoder = Backbone(base, layers=6).to(device(), torch.bfloat16).eval()
-    teacher.backbone.bfloat16()
     folder.mkdir(parents=True, exist_ok=True)
     for at in range(0, len(queue), _SHARD):
         path = folder / f"{at:06d}.msgpack"
@@ -54,7 +57,7 @@ def label_passages(
             (s, k, passages[s][k].sentences[:LABELLED_SENTENCES])
             for _, s, k in queue[at : at + _SHARD]
         ]
-        trees = map(str, teacher.parse([words for *_, sentences in shard for words in sentences]))
+        trees = map(str, parse([words for *_, sentences in shard for words in sentences]))
         records = [
             [s, k, list(islice(trees, len(text))), _topics(encoder, text)] for s, k, text in shard
         ]

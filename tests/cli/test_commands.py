@@ -10,16 +10,6 @@ ESSAYS, TREES, RATED = ASSETS / "essays", ASSETS / "trees.mrg", ASSETS / "rated.
 
 
 @pytest.fixture
-def figures(cli):
-    def run(*arguments):
-        outcome = cli(*arguments, "--json")
-        assert outcome.code == 0, outcome.err
-        return json.loads(outcome.out)
-
-    return run
-
-
-@pytest.fixture
 def grid_file(tmp_path):
     """Under the graph model, only this order and its reversal keep every pair together."""
     (tmp_path / "a.EGrid").write_text("A S S - -\nB - S S -\nC - - S S\n")

@@ -1,9 +1,9 @@
 import codecs
 import csv
+import datetime
 import io
 import json
 import shutil
-import subprocess
 import sys
 import textwrap
 import zipfile
@@ -11,11 +11,12 @@ import zipfile
 import docx
 import fpdf
 import openpyxl
+import pyarrow
 import pytest
+from pyarrow import parquet
 from samples import ASSETS, FERRY, GARDEN, PHONES
 
-from spacy_coherence.cli import documents, inputs, running
-from spacy_coherence.cli import score as command
+from spacy_coherence.cli import documents, inputs
 
 CAFE = "Lea’s café closed in May.\n\nShe said, “It’s a pity,” and sold the café; then she left."
 
@@ -244,38 +245,22 @@ def test_one_text_from_standard_input_is_explained(cli, monkeypatch):
     assert "\x1b" not in shown
 
 
-def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
-    arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], command._results
-
-    def dying(unit, indices, explain, setup, records):
-        seen.append(records[0].id)
-        if len(seen) == 3:
-            raise KeyboardInterrupt
-        return results(unit, indices, explain, setup, records)
-
-    cli(*arguments, tmp_path / "whole.csv")
-    monkeypatch.setattr(running, "_RECORDS_AT_ONCE", 4)
-    monkeypatch.setattr(command, "_results", dying)
-    assert cli(*arguments, tmp_path / "out.csv").code != 0
-    assert not (tmp_path / "out.csv").exists()
-    with (tmp_path / ".out.csv.journal").open("a") as journal:
-        journal.write('[[{"id": "half a li')
-    assert cli(*arguments, tmp_path / "out.csv").code == 0
-    assert seen == ["s01", "s05", "s09", "s09"]
-    assert read_csv(tmp_path / "out.csv") == read_csv(tmp_path / "whole.csv")
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "whole.csv"]
-
-
-def test_two_jobs_give_the_same_rows(cli):
-    arguments = [
-        sys.executable,
-        "-m",
-        "spacy_coherence",
-        "score",
-        ASSETS / "rated.csv",
-        "--json",
-        "--jobs",
-        "2",
+def test_parquet_in_and_out(cli, tmp_path, score_of):
+    theirs = {
+        "year": [7, None],
+        "score": [2.5, 3.0],
+        "tags": [["a"], []],
+        "day": [datetime.date(2024, 5, 1)] * 2,
+    }
+    parquet.write_table(pyarrow.table({"essay": [FERRY, None], **theirs}), tmp_path / "in.parquet")
+    assert cli("score", tmp_path / "in.parquet", "-o", tmp_path / "out.parquet").code == 0
+    table = parquet.read_table(tmp_path / "out.parquet").to_pydict()
+    assert table["score"] == [score_of(FERRY), None] and table["status"] == ["ok", "too_short"]
+    assert [table[name] for name in ("year", "input_score", "tags", "day")] == [
+        [7, None],
+        [2.5, 3.0],
+        ['["a"]', "[]"],
+        ["2024-05-01"] * 2,
     ]
-    printed = subprocess.run(arguments, capture_output=True, check=True).stdout
-    assert list(map(json.loads, printed.splitlines())) == rows_of(cli, ASSETS / "rated.csv")
+    (tmp_path / "in.parquet").write_bytes(b"PAR1")
+    assert "damaged" in cli("score", tmp_path / "in.parquet").err

@@ -6,11 +6,13 @@ from functools import cache
 import numpy as np
 import pytest
 import spacy
-from samples import ASSETS, FERRY, GARDEN, GOOD, PHONES, from_grid, from_trees
+from samples import ASSETS, FERRY, GARDEN, GOOD, PHONES, from_grid, from_trees, random_network
 
 from spacy_coherence import CoherenceError
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.entities.resolver import bundled_resolver
+from spacy_coherence.models.calibration import calibrate
+from spacy_coherence.models.networks.network import Network
 from spacy_coherence.models.orders import insertions, shuffles
 from spacy_coherence.models.registry import (
     MODEL_NAMES,
@@ -34,6 +36,8 @@ VARIANTS = [(name, "{}") for name in MODEL_NAMES] + [
     ("discourse-new-generative", '{"adjacent": true, "by_ref": false}'),
     ("ibm1", '{"backward": true, "smooth": 0.01}'),
     ("word-pairs", '{"prev_s": 2, "lambda": 0.5}'),
+    ("grid-cnn", '{"max_symbols": 100, "pool": 4, "width": 7}'),
+    ("unified-neural", '{"contextual": false}'),
     ("mixture", '{"objective": "logistic", "parts": [{"model": "graph"}, {"model": "pronoun"}]}'),
 ]
 
@@ -44,11 +48,16 @@ def texts(nlp, pipe):
 
 
 @pytest.fixture(scope="module")
-def trained(texts):
+def trained(texts, vectors):
     @cache
     def train(name, settings="{}"):
         if name == "neural":
             return load_model(name)
+        if issubclass(cls := model_class(name), Network):
+            # Any weights will do here, and torch is not needed for random ones.
+            model = random_network(cls, texts, vectors, **json.loads(settings))
+            model.calibration = calibrate(model, texts[5:7])
+            return model
         documents = (
             [from_trees((ASSETS / "trees.mrg").read_text())] if name == "pronoun-ge" else texts[:5]
         )
@@ -119,7 +128,18 @@ def test_one_sentence_or_none_is_no_error(trained, texts, name):
     assert np.isfinite(trained(name).prepare(texts[0].select([0])).original())
 
 
-@pytest.mark.parametrize("name", ["discourse-new", "pronoun", "ibm1", "neural", "extended-grid"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        "discourse-new",
+        "pronoun",
+        "ibm1",
+        "neural",
+        "extended-grid",
+        "extended-grid-cnn",
+        "transmodel",
+    ],
+)
 def test_a_model_says_what_a_grid_file_lacks(trained, name):
     with pytest.raises(CoherenceError, match="text or trees"):
         trained(name).prepare(from_grid("A S O"))
@@ -127,8 +147,17 @@ def test_a_model_says_what_a_grid_file_lacks(trained, name):
 
 @pytest.mark.parametrize("name", sorted(set(MODEL_NAMES) - {"graph", "neural"}))
 def test_training_on_nothing_is_a_clear_error(name):
+    cls = model_class(name)
     with pytest.raises(CoherenceError, match="training documents have no"):
-        model_class(name).train([])
+        (cls.untrained if issubclass(cls, Network) else cls.train)([])
+
+
+@pytest.mark.parametrize("name", MODEL_NAMES)
+def test_a_text_scores_the_same_alone_and_among_others(trained, texts, name):
+    some = [texts[0], texts[-1], texts[0].select([2, 0]), texts[1].select([]), texts[2]]
+    assert trained(name).text_scores(some) == pytest.approx(
+        [trained(name).text_score(text) for text in some]
+    )
 
 
 def test_a_bad_setting_lists_the_good_ones():

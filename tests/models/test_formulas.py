@@ -214,7 +214,11 @@ def test_em_pronoun():
         * arrays["gender"][row, 0]
     )
     assert scorer(np.array([[0, 1, 2], [1, 0, 2]])) == pytest.approx(
-        [log(0.004 + 0.147 * link * 31 / (1 + 30 * arrays["choice"][1, 2, 0, 0, 0, 2])) + log(0.004), 2 * log(0.004)]
+        [
+            log(0.004 + 0.147 * link * 31 / (1 + 30 * arrays["choice"][1, 2, 0, 0, 0, 2]))
+            + log(0.004),
+            2 * log(0.004),
+        ]
     )
     assert arrays["gender"][row].tolist()[0] > 0.6
 

@@ -1,4 +1,5 @@
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 from samples import ASSETS
 
 from spacy_coherence.syntax.chart import best_brackets
-from spacy_coherence.syntax.encoder import bundled_encoder
+from spacy_coherence.syntax.encoder import _providers, bundled_encoder
 from spacy_coherence.syntax.pieces import MAX_WORDS, cut_points
 from spacy_coherence.syntax.treebank import read_documents
 from spacy_coherence.tasks.parsing import bracket_scores
@@ -75,3 +76,13 @@ def test_words_of_many_pieces_fit():
     [(tree, encoding)] = bundled_encoder()([words])
     assert tree.words() == words
     assert len(encoding.marks) == 200
+
+
+@pytest.mark.parametrize(
+    ("asked", "available", "expected"), [("gpu", True, 2), ("gpu", False, 1), ("cpu", True, 1)]
+)
+def test_the_gpu_is_chosen_only_when_asked_for_and_present(monkeypatch, asked, available, expected):
+    both = ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr("thinc.api.get_current_ops", lambda: SimpleNamespace(device_type=asked))
+    monkeypatch.setattr("onnxruntime.get_available_providers", lambda: both[not available :])
+    assert list(_providers()) == both[-expected:]

@@ -1,0 +1,1 @@
+"""The papers' neural models. They score with numpy, and `training.networks` trains them."""
