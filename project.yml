@@ -41,6 +41,7 @@ workflows:
   rater: [train-rater, assemble-rater]
   weights: [fetch-weights, prose, label, encoder, dependents]
   quality: [fetch-quality, measure-quality]
+  speed: [fetch-speed, measure-speed]
   replicate: [fetch-replication, measure-replication]
 
 commands:
@@ -94,7 +95,7 @@ commands:
     outputs: ["${vars.work}/prose"]
 
   - name: label
-    help: "Train the teacher parser and let it label part of the prose (resumable)"
+    help: "Parse part of the prose with a new teacher (resumable), or for a warm start with the bundled parser"
     script: ["python -m scripts.weights label '${vars.corpora}' '${vars.work}' ${vars.start}"]
     deps: ["${vars.work}/prose"]
     outputs: ["${vars.work}/silver"]
@@ -122,6 +123,14 @@ commands:
     script: ["python -m benchmarks.quality '${vars.corpora}' metrics/quality.json"]
     deps: ["spacy_coherence/data", "benchmarks/quality.py"]
     outputs: ["metrics/quality.json"]
+
+  - name: fetch-speed
+    help: "Get and check the texts that are timed"
+    script: ["python -m scripts.corpora speed '${vars.corpora}' --local '${vars.local}'"]
+
+  - name: measure-speed
+    help: "Print the tables of docs/speed.md, and draw its chart"
+    script: ["python -m benchmarks.speed '${vars.corpora}'"]
 
   - name: fetch-replication
     help: "Get and check the papers' corpora"

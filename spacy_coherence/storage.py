@@ -9,7 +9,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -67,7 +67,7 @@ def fingerprint(*contents: bytes) -> str:
 def pack(meta: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> Files:
     """`meta.json` and `arrays.npz`."""
     buffer = io.BytesIO()
-    np.savez_compressed(buffer, allow_pickle=False, **arrays)
+    np.savez_compressed(buffer, **cast(dict[str, Any], arrays))
     text = json.dumps({"format": FORMAT, **meta}, indent=1) + "\n"
     return {"meta.json": text.encode(), "arrays.npz": buffer.getvalue()}
 

@@ -21,7 +21,7 @@ T = TypeVar("T", bound="Trainable")
 
 class TrainingSettings(base.Settings):
     epochs: int = Field(8, ge=1, le=1000, description="The most passes over the texts")
-    patience: int = Field(3, ge=1, description="Stop after this many passes without a gain")
+    patience: int = Field(6, ge=1, description="Stop after this many passes without a gain")
     learning_rate: float = Field(0.002, gt=0, description="AdamW's peak learning rate")
     batch: int = Field(4, ge=1, description="Texts in each step, each with its worse versions")
     margin: float = Field(1.0, gt=0, description="The lead that a better text should have")

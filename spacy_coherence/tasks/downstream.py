@@ -123,7 +123,8 @@ def retrieval(cases: Sequence[Sequence[float]]) -> dict[str, Any]:
     table = np.array(
         [[*((each <= k).mean() for k in _RECALL_AT), (1 / each).mean()] for each in ranks]
     )
-    bounds, figures = interval(len(table), lambda rows: table[rows].mean(0)), {}
+    bounds = interval(len(table), lambda rows: table[rows].mean(0))
+    figures: dict[str, Any] = {}
     for name, value, limits in zip(
         (*(f"recall_at_{k}" for k in _RECALL_AT), "mrr"),
         table.mean(0).tolist(),

@@ -23,10 +23,13 @@ _DECAY = 0.6
 class EarlyStopping(NamedTuple):
     """Keep the weights with the best `accuracy`, which is measured every so many steps.
 
+    What is measured and kept is their running mean over about that many steps, which is steadier.
+
+    accuracy: Of the network's parameters, in order.
     patience: How many measurements may pass without a gain.
     """
 
-    accuracy: Callable[[], float]
+    accuracy: Callable[[list[torch.Tensor]], float]
     every: int
     patience: int
 
@@ -66,7 +69,8 @@ def train(
     network.to(device()).train()
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     peaks = [group["lr"] for group in optimizer.param_groups]
-    state: dict[str, Any] = {"step": 0, "best": None, "best_accuracy": -1.0, "best_step": 0}
+    state: dict[str, Any] = {"step": 0, "best": [], "best_accuracy": -1.0, "best_step": 0}
+    state["mean"] = [p.detach().clone() for p in network.parameters()] if stopping else []
     if checkpoint and checkpoint.exists():
         state |= torch.load(checkpoint, map_location=device(), weights_only=True)
         network.load_state_dict(state["network"])
@@ -89,6 +93,8 @@ def train(
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()
         optimizer.zero_grad()
+        for mean, parameter in zip(state["mean"], network.parameters(), strict=False):
+            mean.lerp_(parameter.detach(), 1 / min(step, stopping.every if stopping else 1))
         for name, loss in parts.items():
             recent[name].append(loss.item())
         is_measured = stopping and step % stopping.every == 0
@@ -99,10 +105,10 @@ def train(
             figures = {name: float(np.mean(values)) for name, values in recent.items()}
             figures.update(evaluate())
             if stopping and is_measured:
-                figures["accuracy"] = accuracy = stopping.accuracy()
-                if accuracy > state["best_accuracy"]:
+                figures["accuracy"] = accuracy = stopping.accuracy(state["mean"])
+                if accuracy >= state["best_accuracy"]:
                     state |= {
-                        "best": copy.deepcopy(network.state_dict()),
+                        "best": copy.deepcopy(state["mean"]),
                         "best_accuracy": accuracy,
                         "best_step": step,
                     }
@@ -119,6 +125,6 @@ def train(
             logger.info("step %d of %d: %s", step, steps, report)
         recent.clear()
         saved = time.monotonic()
-    if state["best"]:
-        network.load_state_dict(state["best"])
+    for best, parameter in zip(state["best"], network.parameters(), strict=False):
+        parameter.detach().copy_(best)
     network.eval()

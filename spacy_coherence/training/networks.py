@@ -1,6 +1,6 @@
 """Trains the papers' networks, or the bundled layer, on good texts or on pairs of texts."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -62,11 +62,11 @@ def _fit(
     settings = start.settings
     weights = nn.ParameterList([torch.tensor(array) for array in start.learned.values()])
 
-    def trained() -> base.Model:
+    def trained(values: Iterable[torch.Tensor]) -> base.Model:
         return start.changed(
             {
                 name: w.detach().cpu().numpy().copy()
-                for name, w in zip(start.learned, weights, strict=True)
+                for name, w in zip(start.learned, values, strict=True)
             }
         )
 
@@ -77,7 +77,7 @@ def _fit(
         return losses(TorchBackend(dict(zip(start.learned, weights, strict=True))), batch, rng)
 
     epoch = -(-len(items) // settings.batch)
-    stopping = EarlyStopping(lambda: accuracy(trained()), epoch, settings.patience)
+    stopping = EarlyStopping(lambda values: accuracy(trained(values)), epoch, settings.patience)
     groups = [{"params": list(weights), "lr": settings.learning_rate}]
     train(
         weights,
@@ -88,7 +88,7 @@ def _fit(
         stopping=stopping,
         seed=settings.seed,
     )
-    return trained()
+    return trained(weights)
 
 
 def _discrimination(texts: Sequence[Discourse], model: base.Model) -> float:

@@ -167,9 +167,9 @@ def test_a_stopped_run_ends_as_an_unbroken_one(cli, tmp_path, monkeypatch, caplo
 def test_early_stopping_keeps_the_best_weights():
     weights, seen = torch.nn.ParameterList([torch.zeros(1)]), []
 
-    def accuracy():
-        seen.append(weights[0].item())
-        return [0.5, 0.9, 0.7, 0.9, 1.0][len(seen) - 1]
+    def accuracy(values):
+        seen.append(values[0].item())
+        return [0.5, 0.9, 0.7, 0.8, 1.0][len(seen) - 1]
 
     groups, stopping = [{"params": list(weights), "lr": 0.1}], loop.EarlyStopping(accuracy, 3, 2)
     loop.train(weights, groups, lambda rng: {"loss": weights[0].sum()}, 100, stopping=stopping)

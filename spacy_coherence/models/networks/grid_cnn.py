@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -72,7 +72,7 @@ class GridCNN(Network):
     """A convolutional network over each entity's roles, however far apart."""
 
     name = "grid-cnn"
-    Settings: Any = GridSettings
+    Settings: ClassVar[Any] = GridSettings
 
     @classmethod
     def _layers(cls, settings: Any, size: int, rng: np.random.Generator) -> base.Arrays:

@@ -80,7 +80,7 @@ class UnifiedNeural(SentenceNetwork):
             arrays |= {
                 f"{direction}_input": random_weights(rng, size, 4 * units, scale=0.7),
                 f"{direction}_recurrence": random_weights(rng, units, 4 * units, scale=0.5),
-                f"{direction}_bias": np.repeat(np.float32([-1, 2, 0, 0]), units),
+                f"{direction}_bias": np.repeat(np.array([-1, 2, 0, 0], np.float32), units),
                 f"{direction}_words": random_weights(rng, units, size, scale=0.1),
             }
             if settings.contextual:
