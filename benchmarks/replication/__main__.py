@@ -5,8 +5,8 @@ from pathlib import Path
 
 import typer
 
+from ..lab import Lab
 from . import classic, downstream, networks, summaries
-from .lab import Lab
 
 _PARTS = {
     part.__name__: part

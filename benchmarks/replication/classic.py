@@ -17,7 +17,7 @@ from spacy_coherence.models.search import best_order
 from spacy_coherence.tasks import discrimination
 
 from .. import data
-from .lab import Lab
+from ..lab import Lab
 from .rows import Row, accuracy, against_shuffles, inserting, mean
 
 _ANNEALING_STEPS = 300

@@ -12,7 +12,7 @@ from spacy_coherence.pipeline.learning import train_any_on_pairs
 from spacy_coherence.tasks import downstream
 
 from .. import data, task_data
-from .lab import Lab
+from ..lab import Lab
 from .rows import Row
 
 _COMPARED = ("grid", "grid-cnn", "lexical-grid-cnn", "transmodel", "unified-neural")

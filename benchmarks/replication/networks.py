@@ -7,7 +7,7 @@ from spacy_coherence.pipeline.learning import train_any
 from spacy_coherence.tasks import discrimination
 
 from .. import data
-from .lab import Lab
+from ..lab import Lab
 from .rows import Row, accuracy, against_reversal, against_shuffles, inserting
 
 # Accuracy, F, insertion and inverse

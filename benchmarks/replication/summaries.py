@@ -14,8 +14,8 @@ from spacy_coherence.syntax.treebank import read_documents
 from spacy_coherence.tasks import downstream
 
 from .. import data
+from ..lab import Lab
 from .classic import resolved
-from .lab import Lab
 from .rows import Row
 
 Names = Sequence[Sequence[str]]

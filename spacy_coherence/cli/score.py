@@ -5,7 +5,7 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterable, Sequence
-from enum import Enum
+from enum import StrEnum
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -32,7 +32,7 @@ from .workers import Workers, run
 _PLACE = ("sentence", "start", "end", "text", "score", "kind", "reason")
 
 
-class Unit(str, Enum):
+class Unit(StrEnum):
     document = "document"
     sentence = "sentence"
     issue = "issue"

@@ -1,7 +1,7 @@
 """The files of the downstream tasks, which `evaluate` and `train --task` both read."""
 
 from collections.abc import Iterator, Sequence
-from enum import Enum
+from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from .workers import Workers, run
 _KEYS = ("context", "answer", "distractors")
 
 
-class Task(str, Enum):
+class Task(StrEnum):
     summaries = "summaries"
     translations = "translations"
     next_utterance = "next-utterance"

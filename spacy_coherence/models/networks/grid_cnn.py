@@ -174,7 +174,11 @@ class GridCNN(Network):
         )
 
     def merits(self, run: Backend, texts: Sequence[Discourse]) -> Any:
-        return run.concat([self._scorer(run, text)(identity(len(text))) for text in texts])
+        """For each hundred cells, since a sum would mostly tell the size of the grid."""
+        cells = np.array([max(1, len(text) * len(self._kept(text))) for text in texts])
+        return run.concat(
+            [self._scorer(run, text)(identity(len(text))) for text in texts]
+        ) * run.constant(100 / cells)
 
     def losses(
         self, run: Backend, texts: Sequence[Discourse], rng: np.random.Generator

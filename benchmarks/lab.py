@@ -10,7 +10,7 @@ from spacy_coherence.models.base import Model
 from spacy_coherence.models.registry import load_model, save_model
 from spacy_coherence.pipeline.learning import train_any
 
-from .. import data
+from . import data
 
 
 @dataclass(frozen=True)
