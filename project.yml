@@ -139,7 +139,9 @@ commands:
     outputs: ["${vars.corpora}/barzilay_lapata"]
 
   - name: measure-replication
-    help: "Write the table in docs/replication.md"
-    script: ["python -m benchmarks.replication '${vars.corpora}' training/replication docs/replication.md"]
+    help: "Write the table in docs/replication.md, and print that of docs/choosing.md"
+    script:
+      - "python -m benchmarks.replication '${vars.corpora}' training/replication docs/replication.md"
+      - "python -m benchmarks.choice '${vars.corpora}' training/replication"
     deps: ["spacy_coherence/data", "benchmarks/replication"]
     outputs: ["docs/replication.md"]
