@@ -59,7 +59,7 @@ def _compare(
     figures = downstream.accuracy(preferred, scores) | (
         downstream.agreement(rated, scores) if rated else {}
     )
-    print_figures(figures, as_json)
+    print_figures(figures | ({} if sources else {"unscored": scores.count(0)}), as_json)
 
 
 def pairs(

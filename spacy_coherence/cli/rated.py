@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from ..decoding import decode
 from ..errors import CoherenceError
@@ -57,7 +58,12 @@ class RatedTable:
         ]
         if not all(labels):
             raise CoherenceError(f"{self.records[labels.index('')].id}: its {column} is empty")
-        return labels
+        # However it is typed, a label is one group: the first spelling stands for the others.
+        first: dict[str, str] = {}
+        return [
+            first.setdefault(normalize("NFKC", label).casefold().rstrip("."), label)
+            for label in labels
+        ]
 
     def keep_rated(self, name: str) -> tuple[list[float], int]:
         """Drop the rows without a rating; return the others' ratings, and how many were dropped."""

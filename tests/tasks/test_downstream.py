@@ -38,7 +38,12 @@ def test_tied_ranks_share_the_credit():
 
 def test_translations_and_summaries(cli, figures, tmp_path):
     rows = [
-        {"Group": k, "System": name, "text": text, "place": place}
+        {
+            "Group": f"doc{k}" if place == 1 else f"Doc{k}. ",
+            "System": name,
+            "text": text,
+            "place": place,
+        }
         for k, good in enumerate(GOOD[:3])
         for name, text, place in (("Ref-A", good, 1), ("mt", SCRAMBLED, 2))
     ]

@@ -20,6 +20,8 @@ from .vectors import VectorSettings
 _DIRECTIONS = ("forward", "backward")
 _LAYERS, _KERNEL, _HEADS = 6, 5, 16
 _SHUFFLES = 6
+_OPENING = 8
+_GLOBAL_SHARE = 0.25
 # The encoder's topic vector has unit length, and the rest unit variance.
 _SCALES = np.r_[np.ones(ORDER_SIZE), np.full(TOPIC_SIZE, TOPIC_SIZE**0.5)]
 _SENTENCES_CONVOLVED = 128
@@ -137,11 +139,9 @@ class UnifiedNeural(SentenceNetwork):
     def _encode(self, run: Backend, sentences: Sequence[ParsedSentence]) -> Any:
         return self._read(run, sentences)[0]
 
-    def _terms(self, run: Backend, vectors: Any) -> Terms:
-        forms, singles = (
-            (vectors @ run["bilinear"]).reshape(len(vectors), 2, -1),
-            vectors @ run["linear"],
-        )
+    def _local_terms(self, run: Backend, vectors: Any) -> Terms:
+        forms = (vectors @ run["bilinear"]).reshape(len(vectors), 2, -1)
+        singles = vectors @ run["linear"]
         pairs = run.table(
             len(vectors),
             len(vectors),
@@ -149,26 +149,29 @@ class UnifiedNeural(SentenceNetwork):
         )
 
         def terms(sequences: np.ndarray) -> Any:
-            wide, step = (
-                between_edges(sequences, len(vectors) - 2),
-                max(1, _SENTENCES_CONVOLVED // sequences.shape[1]),
-            )
+            wide = between_edges(sequences, len(vectors) - 2)
             related, own = pairs(wide[:, :-1], wide[:, 1:]), run.take(singles, wide)
-            topics = run.concat(
-                [
-                    _global_vectors(run, run.take(vectors, sequences[at : at + step]))
-                    @ run["global"]
-                    for at in range(0, len(sequences), step)
-                ]
-            )
             return (
                 related[:, :-1, 0]
                 + related[:, 1:, 1]
                 + own[:, :-2, 0]
                 + own[:, 1:-1, 1]
                 + own[:, 2:, 2]
-                + topics[:, None]
             )
+
+        return terms
+
+    def _terms(self, run: Backend, vectors: Any) -> Terms:
+        local = self._local_terms(run, vectors)
+
+        def terms(sequences: np.ndarray) -> Any:
+            step = max(1, _SENTENCES_CONVOLVED // sequences.shape[1])
+            parts = (
+                run.take(vectors, sequences[at : at + step])
+                for at in range(0, len(sequences), step)
+            )
+            topics = run.concat([_global_vectors(run, part) @ run["global"] for part in parts])
+            return local(sequences) + topics[:, None]
 
         return terms
 
@@ -176,21 +179,22 @@ class UnifiedNeural(SentenceNetwork):
         self, run: Backend, texts: Sequence[Discourse], rng: np.random.Generator
     ) -> dict[str, Any]:
         """The margin applies to each position whose window differs between the two orders."""
-        pool = self._pool(texts)
-        vectors, losses = self._read(run, pool.sentences, bool(self.settings.language_weight))
-        terms, leads = (
-            self._terms(
-                run, run.concat([run.dropout(vectors, self.settings.dropout), run["edges"]])
-            ),
-            [],
+        sentences, whole = self._pool(texts)
+        # With each text's opening alone too, so that what is learned holds at any length
+        versions = whole + [rows[: rng.integers(2, _OPENING + 1)] for rows in whole]
+        vectors, losses = self._read(run, sentences, bool(self.settings.language_weight))
+        vectors = run.concat([run.dropout(vectors, self.settings.dropout), run["edges"]])
+        # The global vector adds to every window, and would leave the rest nothing to learn.
+        terms, total = (
+            (self._terms if rng.random() < _GLOBAL_SHARE else self._local_terms)(run, vectors),
+            0,
         )
-        for rows in pool.texts:
+        for rows in versions:
             orders = np.vstack([identity(len(rows)), shuffles(len(rows), _SHUFFLES, rng)])
             moved = np.pad(orders[1:] != orders[0], ((0, 0), (1, 1)))
-            windows = terms(rows[orders])
-            leads.append(
-                (windows[0] - windows[1:])[
-                    np.nonzero(moved[:, :-2] | moved[:, 1:-1] | moved[:, 2:])
-                ]
+            differing, windows = (
+                np.nonzero(moved[:, :-2] | moved[:, 1:-1] | moved[:, 2:]),
+                terms(rows[orders]),
             )
-        return losses | {"rank": hinge(run, run.concat(leads), self.settings.margin)}
+            total += hinge(run, (windows[0] - windows[1:])[differing], self.settings.margin)
+        return losses | {"rank": total / len(versions)}
