@@ -64,16 +64,25 @@ class Usage(NamedTuple):
     megabytes: float
 
 
+# A child's peak memory starts from its parent's, so a small process stands between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def python(*arguments: object) -> Usage:
-    """Run Python, and give its wall time and its peak resident memory."""
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [sys.executable, *map(str, arguments)], stdout=subprocess.DEVNULL
-    ) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: python {' '.join(map(str, arguments))}")
-    return Usage(time.perf_counter() - start, usage.ru_maxrss / 1024)
+    """Run Python, and give its wall time and its peak resident memory on Linux.
+
+    PLAIN_PYTHON may name the Python of an install without torch, which spaCy would import.
+    """
+    program = os.environ.get("PLAIN_PYTHON", sys.executable)
+    printed = subprocess.check_output(
+        [sys.executable, "-c", _MEASURE, program, *map(str, arguments)]
+    )
+    return Usage(*map(float, printed.split()))
 
 
 def command(*arguments: object) -> Usage:

@@ -95,7 +95,8 @@ def unclear_pronouns(
                 continue
             if wanted.gender == pr.NEUTER:
                 is_clear = i > 0 or mention is not next(
-                    m for m in sentence.mentions if m.tag in NOUNS or m.word in ("it", "its")
+                    (m for m in sentence.mentions if m.tag in NOUNS or m.word in ("it", "its")),
+                    None,
                 )
                 is_clear = (
                     is_clear or mention.word == "it" and not _is_plain_object(sentence, mention)

@@ -1,11 +1,14 @@
 """Small inputs that break parsers and coherence scorers."""
 
+import random
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from samples import FERRY, GARDEN, issues, results, sentences
 
 from spacy_coherence.syntax.treebank import read_tree
+from spacy_coherence.syntax.words import FUNCTION_WORDS
 
 
 @pytest.mark.parametrize(
@@ -113,3 +116,18 @@ def test_any_text_gets_a_score_or_a_reason(nlp, parts):
     assert all(span._.parse_tree is not None for span in doc.spans["coherence_sents"])
     assert all(span._.coherence_reason for span in issues(doc))
     assert doc._.entity_grid.shape[0] == len(sentences(doc))
+
+
+def test_jumbles_of_function_words_are_scored(nlp):
+    rng, words = (
+        random.Random(0),
+        [*sorted(FUNCTION_WORDS), *["itself", "dog", "ran", ",", '"'] * 6],
+    )
+    texts = [
+        ". ".join(" ".join(rng.choices(words, k=rng.randint(1, 6))) for _ in range(3))
+        for _ in range(300)
+    ]
+    assert all(
+        doc._.coherence_score is not None or doc._.coherence_status != "ok"
+        for doc in nlp.pipe(texts)
+    )
