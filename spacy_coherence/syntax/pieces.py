@@ -39,7 +39,8 @@ class PieceSplitter:
 
     def __init__(self, tokenizer: Any, markers: tuple[int, int, int]) -> None:
         """markers: the ids that open a sentence, close it, and stand for an unknown word."""
-        self._tokenizer = tokenizer
+        # From tokenizers 1.0, only a compiled tokenizer encodes.
+        self._tokenizer = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
         self._open, self._close, self._unknown = markers
         self.word = lru_cache(maxsize=100_000)(self._word)
 
