@@ -246,27 +246,25 @@ class Study:
         return figures
 
     def length(self) -> Figures:
-        rng, figures = np.random.default_rng(0), {}
+        rng = np.random.default_rng(0)
+        tables: dict[str, list[list[float]]] = {corpus: [] for corpus in self.clean}
         for corpus, texts in self.clean.items():
-            rows = []
             for text in [text for _, _, text, _ in texts if len(text) >= 20]:
                 for size in rng.integers(4, len(text) + 1, 6):
-                    start = int(rng.integers(len(text) - size + 1))
-                    rows += [
-                        (
-                            size,
-                            *(
-                                self.assessor.text_score(text.select(range(at, at + size)))
-                                for at in (0, start)
-                            ),
-                        )
-                    ]
-            sizes, openings, anywhere = np.transpose(rows)
-            figures[corpus] = {
-                "from the start": spearmanr(sizes, openings).statistic,
-                "from anywhere": spearmanr(sizes, anywhere).statistic,
-            }
-        return figures
+                    starts = 0, int(rng.integers(len(text) - size + 1))
+                    excerpts = [text.select(range(at, at + size)) for at in starts]
+                    tables[corpus].append([size, *self.assessor.text_scores(excerpts)])
+        tables["all"] = [row for rows in tables.values() for row in rows]
+        return {
+            corpus: dict(
+                zip(
+                    ("from the start", "from anywhere"),
+                    spearmanr(rows).statistic[0, 1:],
+                    strict=True,
+                )
+            )
+            for corpus, rows in tables.items()
+        }
 
     def reference_texts(self) -> Figures:
         """Quartiles of the score, and how often `reorder` changes a text."""

@@ -21,6 +21,8 @@ from ..lab import Lab
 from .rows import Row, accuracy, against_shuffles, inserting, mean
 
 _ANNEALING_STEPS = 300
+# The rankers' transitions. For Accidents, cross-validation on the training reports chose four.
+_LENGTH = {"apws": 3, "ntsb": 4}
 
 
 def _train(name: str, texts: Sequence[Discourse], **settings: Any) -> Model:
@@ -50,7 +52,9 @@ def accidents(lab: Lab) -> Iterator[Row]:
         "mixture": (None, 0.5),
         "topic-grid": (94, 0.5),
     }.items():
-        model = _train(name, train, **({"length": 4} if name == "barzilay-lapata" else {}))
+        model = _train(
+            name, train, **({"length": _LENGTH["ntsb"]} if name == "barzilay-lapata" else {})
+        )
         yield Row("Accidents, our parses", name, "accuracy", right, *against_shuffles(model, test))
         if tau:
             found = [
@@ -70,6 +74,16 @@ def accidents(lab: Lab) -> Iterator[Row]:
         "accuracy",
         None,
         *against_shuffles(load_model("grid"), test),
+    )
+
+    linked = [[resolved(text, "oracular") for text in texts] for texts in (train, test)]
+    model = _train("barzilay-lapata", linked[0], length=_LENGTH["ntsb"])
+    yield Row(
+        "Accidents, our parses, oracular coreference",
+        "barzilay-lapata",
+        "accuracy",
+        90,
+        *against_shuffles(model, linked[1]),
     )
 
     def released(split: str) -> list[list[Discourse]]:
@@ -94,7 +108,7 @@ def accidents(lab: Lab) -> Iterator[Row]:
         ]
 
     ranker = model_class("barzilay-lapata").train_on_pairs(
-        [(g[0], other) for g in released("train") for other in differing(g)], length=4
+        [(g[0], other) for g in released("train") for other in differing(g)], length=_LENGTH["ntsb"]
     )
     leads = [
         ranker.text_score(g[0]) - np.array([ranker.text_score(other) for other in differing(g)])
@@ -148,7 +162,12 @@ def multiple_ranks(lab: Lab) -> Iterator[Row]:
                 "resolved anew coreference", "coreference resolved anew"
             )
             model = _train(
-                "multiple-rank", train, sampler=sampler, metric=metric, ranks=ranks, length=3
+                "multiple-rank",
+                train,
+                sampler=sampler,
+                metric=metric,
+                ranks=ranks,
+                length=_LENGTH[kind],
             )
             yield Row(
                 where,
@@ -157,7 +176,7 @@ def multiple_ranks(lab: Lab) -> Iterator[Row]:
                 published[0],
                 *against_shuffles(model, test),
             )
-            model = _train("barzilay-lapata", train, sampler=sampler, length=3)
+            model = _train("barzilay-lapata", train, sampler=sampler, length=_LENGTH[kind])
             yield Row(
                 where, "barzilay-lapata", "accuracy", published[1], *against_shuffles(model, test)
             )

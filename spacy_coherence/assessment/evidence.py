@@ -1,15 +1,16 @@
 """What is known of each sentence. The score and the issues are both read off this."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ..entities.discourse import Discourse
+from ..entities.discourse import Discourse, ParsedSentence
 from ..models import pair_layer as layer
 from ..models.linear import log_sigmoid, sigmoid
 from ..models.reading import Reading
 from ..syntax.encoding import GARBLED, IS_KNOWN, MISSING_STOP
+from ..syntax.words import FUNCTION_WORDS
 from . import belonging
 from .connectives import opening_connective
 from .references import unclear_pronouns, unintroduced_references
@@ -18,6 +19,7 @@ from .results import Issue
 
 # The classes of connective whose misuse the encoder was taught to notice.
 JUDGED_CONNECTIVES = ("additive", "contrastive", "causal", "exemplifying")
+_STOP_BEFORE_CAPITAL = 0.6
 _MEMORY = 25  # Sentences for which a word stays known, as in training
 
 
@@ -57,6 +59,23 @@ def _givenness(reading: Reading) -> float:
     return float(np.exp(log_sigmoid(np.where(is_known, odds, -odds)).mean())) if len(odds) else 0.5
 
 
+def _stray_capitals(sentences: Sequence[ParsedSentence]) -> np.ndarray:
+    """For each word, whether it is like "The" in "we left The rain had stopped"."""
+    words = [word for sentence in sentences for word in ("", *sentence.words)]
+    return np.array(
+        [
+            word.istitle()
+            and len(word) > 1
+            and word not in ("May", "Will")
+            and before.islower()
+            and after.islower()
+            and word.lower() in FUNCTION_WORDS
+            for before, word, after in zip(words, words[1:], [*words[2:], ""], strict=False)
+            if word
+        ]
+    )
+
+
 def gather(
     discourse: Discourse,
     reading: Reading,
@@ -76,6 +95,7 @@ def gather(
     )
     starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
     stops, garbled = sigmoid(reading.marks[:, [MISSING_STOP, GARBLED]]).T
+    stops = 1 - (1 - stops) * (1 - _STOP_BEFORE_CAPITAL * _stray_capitals(sentences))
     return Evidence(
         follows=sigmoid(np.r_[reading.singles[0, layer.OPENS_TEXT], neighbours[:, layer.FOLLOWS]]),
         off_topic=classes[:, belonging.OFF_TOPIC],

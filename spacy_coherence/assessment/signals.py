@@ -20,6 +20,7 @@ SIGNALS = (
     "progress",
 )
 _FLOOR = 0.001
+_KNEE, _LOWER_SLOPE = -0.4, 0.3
 # A sentence of more words than this is taken to lack a stop for every half as many again.
 RUN_ON_WORDS = 60
 
@@ -50,10 +51,12 @@ def logarithms(values: Mapping[str, Any]) -> np.ndarray:
 
 
 def overall_score(values: Mapping[str, float], weights: Mapping[str, float]) -> float:
-    """The odds are a weighted product of the signals, so any one of them can sink a text."""
-    return float(
-        sigmoid(weights["bias"] + logarithms(values) @ [weights[name] for name in SIGNALS])
-    )
+    """The odds are a weighted product of the signals, so any one of them can sink a text.
+
+    Below the knee they fall more slowly, or texts with many small faults would all crowd near 0.
+    """
+    log_odds = weights["bias"] + logarithms(values) @ [weights[name] for name in SIGNALS]
+    return float(sigmoid(max(log_odds, _KNEE + _LOWER_SLOPE * (log_odds - _KNEE))))
 
 
 def sentence_scores(evidence: Evidence) -> list[float]:

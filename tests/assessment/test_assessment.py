@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 from samples import FERRY, GARDEN, GOOD, KITE, PARAGRAPHS, issues, sentences
 
@@ -65,9 +64,10 @@ def test_clean_text_is_left_alone(nlp, pipe, text):
     assert pipe.reorder(doc) == list(range(len(sentences(doc))))
 
 
-def test_reorder_mends_a_reversed_story(nlp, pipe):
-    doc = nlp(" ".join(sentences(nlp(FERRY))[::-1]))
-    assert np.corrcoef(pipe.reorder(doc), range(7))[0, 1] < -0.7
+def test_reorder_mends_reversed_stories(nlp, pipe):
+    found = [pipe.reorder(nlp(" ".join(sentences(nlp(text))[::-1]))) for text in GOOD]
+    assert sum(order[0] == len(order) - 1 for order in found) > len(GOOD) / 2
+    assert [5, 4, 3, 2, 1, 0] in found
 
 
 def test_off_topic(nlp):

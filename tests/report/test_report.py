@@ -14,7 +14,7 @@ NAME = "<b onmouseover=x>&amp;.txt"
 def essays(tmp_path, nlp):
     folder = tmp_path / "class"
     folder.mkdir()
-    backwards = " ".join(sentences(nlp(GOOD[2]))[::-1])
+    backwards = " ".join(sentences(nlp(GOOD[1]))[::-1])
     for name, text in {
         "garden.txt": GARDEN,
         "phones.txt": PHONES,
