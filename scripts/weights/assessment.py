@@ -29,7 +29,7 @@ _FALSE_ALARMS = {
     "misplaced_sentence": 0.004,
     "faulty_transition": 0.001,
     "run_on": 0.002,
-    "reorder": 0.04,
+    "reorder": 0.015,
 }
 _VERSIONS = 14
 

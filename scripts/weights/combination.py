@@ -27,7 +27,7 @@ NEUTRAL = dict.fromkeys(("bias", *SIGNALS), 0.0)
 _LEAST = {
     "order": 0.8,
     "flow": 0.3,
-    "focus": 1.5,
+    "focus": 1.1,
     "soundness": 1.0,
     "punctuation": 3.5,
     "progress": 2.5,

@@ -32,11 +32,13 @@ def missing_stops(evidence: Evidence) -> np.ndarray:
 def signals(evidence: Evidence, order_share: float) -> dict[str, float]:
     """order_share: The order's gain over shuffles, as a share of that of well-ordered text."""
     n, repeats = len(evidence.follows), evidence.repeats
+    astray = (evidence.off_topic + evidence.jump).mean()
     values = {
         "order": sigmoid(3 * order_share - 1),
         "flow": evidence.follows[1:].mean() if n > 1 else 0.5,
         "givenness": evidence.givenness,
-        "focus": 1 - (evidence.off_topic + evidence.jump).mean(),
+        # One stray sentence costs in proportion; a text made of them, far more.
+        "focus": np.exp(-astray - 5 * astray**2),
         "reference": 1 - len({issue.sentence for issue in evidence.references}) / n,
         "wording": 1 / (1 + 1000 * evidence.garbled_odds),
         "soundness": np.exp(-evidence.garbled).mean(),

@@ -48,14 +48,13 @@ def align(summary: Discourse, reference: Discourse) -> np.ndarray:
     return np.where(cosines.any(1), cosines.argmax(1), -2 - 2 * np.arange(len(cosines)))
 
 
-def _ranked_differences(
-    shares: np.ndarray, distances: np.ndarray, strata: int | None
-) -> np.ndarray:
-    """Row 0 is the original; the rest rank by distance, or in `strata` - 1 equal groups."""
+def _ranked_differences(shares: np.ndarray, distances: np.ndarray, settings: Any) -> np.ndarray:
+    """Row 0 is the original; the rest rank by distance, or in `ranks` - 1 equal groups."""
     ranks = np.searchsorted(np.sort(distances.round(9)), distances.round(9))
-    ranks = np.r_[-1, ranks * (strata - 1) // len(ranks) if strata else ranks]
+    ranks = np.r_[-1, ranks * (settings.ranks - 1) // len(ranks) if settings.ranks else ranks]
     better, worse = np.nonzero(ranks[:, None] < ranks)
-    return np.asarray(shares[better] - shares[worse])
+    copies = max(1, np.count_nonzero(better) // len(distances)) if settings.balanced else 1
+    return np.repeat(shares[better] - shares[worse], np.where(better, 1, copies), 0)
 
 
 class MultipleRank(BarzilayLapata):
@@ -66,13 +65,14 @@ class MultipleRank(BarzilayLapata):
     class Settings(RankerSettings):
         metric: Literal["tau", "ac", "ed"] = Field("ed", description="How disorder is measured")
         ranks: int | None = Field(None, ge=2, le=20, description="Stratified ranks; by default raw")
+        balanced: bool = Field(True, description="The original's pairs weigh as much as all others")
 
     @classmethod
     def _differences(cls, shares: np.ndarray, orders: np.ndarray, settings: Any) -> np.ndarray:
         distances = np.array(
             [dissimilarity(order, len(order), settings.metric) for order in orders]
         )
-        return _ranked_differences(shares, distances, settings.ranks)
+        return _ranked_differences(shares, distances, settings)
 
     @classmethod
     def _fit_pairs(cls, pairs: Sequence[tuple[Discourse, Discourse]], settings: Any) -> base.Arrays:
@@ -96,5 +96,5 @@ class MultipleRank(BarzilayLapata):
                     for text in (reference, *texts)
                 ]
             )
-            groups.append(_ranked_differences(shares, distances, settings.ranks))
+            groups.append(_ranked_differences(shares, distances, settings))
         return fit_ranker(groups, settings)

@@ -107,7 +107,9 @@ def class_page(reviews: Sequence[Review]) -> str:
     scores = [review.score for review in reviews if review.score is not None]
     page: str = _template("class.html").render(
         essays=[_essay(review, review.issues) for review in reviews],
-        spread=np.histogram(scores, 10, (0, 1))[0].tolist(),
+        spread=np.bincount(
+            [min(round(100 * score) // 10, 9) for score in scores], minlength=10
+        ).tolist(),
         median=statistics.median(scores) if scores else None,
         scores=scores,
         version=next((review.version for review in reviews if review.version), None),

@@ -7,7 +7,11 @@ BANDS = (
     (0.7, "Connected", "The sentences follow from each other about as well as in edited prose."),
     (0.45, "Mostly connected", "The thread can be followed, with some effort in places."),
     (0.2, "Loosely connected", "A reader will often have to guess how the sentences fit together."),
-    (0.0, "Disconnected", "The thread is hard to follow, as in shuffled or unpunctuated text."),
+    (
+        0.0,
+        "Disconnected",
+        "The thread is hard to follow, as in unrelated or unpunctuated sentences.",
+    ),
 )
 STATUSES = {
     TOO_SHORT: "There is too little to score: coherence needs at least two sentences.",
