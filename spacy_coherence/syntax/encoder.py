@@ -3,7 +3,6 @@
 import math
 import multiprocessing
 import os
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
@@ -18,7 +17,7 @@ from .encoding import ORDER_SIZE, Encoding
 from .pieces import Pieces, PieceSplitter, cut_points
 from .trees import Bracket, Tree, build_tree
 
-_PIECES_PER_RUN = 512
+_PIECES_PER_RUN = 256
 _SENTENCES_AT_ONCE = 4096
 _MAX_DEFAULT_THREADS = 4
 _CUDA = "CUDAExecutionProvider"
@@ -103,22 +102,31 @@ class Encoder:
             Tokenizer.from_str(self.files["tokenizer.json"].decode()), self._markers
         )
 
-    def _run(self, session: Any, group: Sequence[Pieces]) -> list[_Part]:
-        """The sentences have equally many pieces, so that no padding can affect them."""
-        length = len(group[0].ids)
-        after = np.array([k * length + f for k, pieces in enumerate(group) for f in pieces.fences])
+    def _run(self, session: Any, batch: Sequence[Pieces]) -> list[_Part]:
+        """The sentences, sorted by length, lie end to end, so that no padding can affect them."""
+        lengths = np.array([len(pieces.ids) for pieces in batch])
+        starts, (sizes, counts) = lengths.cumsum() - lengths, np.unique(lengths, return_counts=True)
+        after = np.array(
+            [
+                start + f
+                for start, pieces in zip(starts.tolist(), batch, strict=True)
+                for f in pieces.fences
+            ]
+        )
+        inputs = {
+            "ids": [piece for pieces in batch for piece in pieces.ids],
+            "shapes": [shape for pieces in batch for shape in pieces.shapes],
+            "positions": np.arange(lengths.sum()) - starts.repeat(lengths),
+            "starts": starts,
+            "sides": np.stack([after - 1, after], 1),
+            "group_sizes": sizes * counts,
+            "group_shapes": np.stack([counts, sizes, np.full(len(sizes), -1)], 1),
+        }
         chart, marks, vectors = session.run(
-            None,
-            {
-                "ids": np.array([pieces.ids for pieces in group], np.int64),
-                "shapes": np.array([pieces.shapes for pieces in group], np.int64),
-                "positions": np.arange(length, dtype=np.int64),
-                "sides": np.stack([after - 1, after], 1).astype(np.int64),
-                "shares": np.full((1, length), 1 / length, np.float32),
-            },
+            None, {name: np.asarray(values, np.int64) for name, values in inputs.items()}
         )
         parts, at = [], 0
-        for pieces, vector in zip(group, vectors, strict=True):
+        for pieces, vector in zip(batch, vectors, strict=True):
             end = at + len(pieces.fences)
             parts.append(_Part(*self._decode(chart[at:end]), vector, marks[at : end - 1]))
             at = end
@@ -126,14 +134,10 @@ class Encoder:
 
     def _parts(self, stretches: Sequence[Sequence[str]], threads: int) -> list[_Part]:
         pieces = [self._split(words) for words in stretches]
-        by_length = defaultdict(list)
-        for k, sentence in enumerate(pieces):
-            by_length[len(sentence.ids)].append(k)
-        groups = [
-            members[at : at + math.ceil(_PIECES_PER_RUN / length)]
-            for length, members in by_length.items()
-            for at in range(0, len(members), math.ceil(_PIECES_PER_RUN / length))
-        ]
+        order = np.argsort([len(each.ids) for each in pieces], kind="stable")
+        ends = np.cumsum([len(pieces[k].ids) for k in order])
+        runs = threads * math.ceil(ends[-1] / threads / _PIECES_PER_RUN)
+        groups = np.split(order, np.flatnonzero(np.diff((ends - 1) * runs // ends[-1])) + 1)
         batches = [[pieces[k] for k in group] for group in groups]
         run = partial(self._run, self._session(_providers()))
         if threads > 1 and len(groups) > 1:

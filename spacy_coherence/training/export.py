@@ -5,9 +5,10 @@ batch. Each input channel is first rescaled to share its range with the weights 
 et al. 2023). Weights use seven bits, as eight overflow on processors without VNNI.
 """
 
+import itertools
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -23,7 +24,16 @@ from .joint import BASE, JointNetwork
 
 _MICROSOFT = "com.microsoft"
 _EMBEDDINGS = "backbone.model.embeddings"
-_INPUTS = {"ids": 2, "shapes": 2, "positions": 1, "sides": 2}
+_INT, _FLOAT = onnx.TensorProto.INT64, onnx.TensorProto.FLOAT
+_INPUTS = {
+    "ids": 1,
+    "shapes": 1,
+    "positions": 1,
+    "starts": 1,
+    "sides": 2,
+    "group_sizes": 1,
+    "group_shapes": 2,
+}
 
 
 @torch.no_grad()
@@ -48,11 +58,15 @@ def _input_ranges(
     }
 
 
+def _described(name: str, kind: int, rank: int) -> onnx.ValueInfoProto:
+    return helper.make_tensor_value_info(name, kind, [None] * rank)
+
+
 class _Graph:
     def __init__(self, weights: dict[str, np.ndarray], ranges: dict[str, np.ndarray]) -> None:
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
-        self._weights, self._ranges = weights, ranges
+        self._weights, self._ranges, self._numbers = weights, ranges, itertools.count()
 
     def constant(self, value: Any, name: str = "") -> str:
         name = name or f"constant{len(self.constants)}"
@@ -63,7 +77,7 @@ class _Graph:
         return self.constant(self._weights[name], name)
 
     def op(self, kind: str, *inputs: str, output: str = "", **attributes: Any) -> str:
-        output = output or f"value{len(self.nodes)}"
+        output = output or f"value{next(self._numbers)}"
         self.nodes.append(helper.make_node(kind, inputs, [output], **attributes))
         return output
 
@@ -95,6 +109,28 @@ class _Graph:
         hidden = self.op("Gelu", *self.linears(x, first), domain=_MICROSOFT)
         return self.linears(hidden, second)[0]
 
+    def by_sentence(self, work: Callable[..., str], width: int, *values: str) -> str:
+        """Apply `work` to each group of equally long sentences, as a batch of its own.
+
+        All else is done piece by piece, so sentences of any length can share a run unpadded.
+        """
+        parts = [self.op("SplitToSequence", value, "group_sizes") for value in values]
+        shapes = self.op("SplitToSequence", "group_shapes", keepdims=0)
+        start, names = len(self.nodes), [f"{name}.group" for name in (shapes, *parts)]
+        batches = [self.op("Reshape", name, names[0]) for name in names[1:]]
+        result = self.op("Reshape", work(*batches), self.constant([-1, width]))
+        inputs = [
+            _described(names[0], _INT, 1),
+            *(_described(name, _FLOAT, 2) for name in names[1:]),
+        ]
+        body = helper.make_graph(
+            self.nodes[start:], result, inputs, [_described(result, _FLOAT, 2)]
+        )
+        del self.nodes[start:]
+        return self.op(
+            "ConcatFromSequence", self.op("SequenceMap", shapes, *parts, body=body), axis=0
+        )
+
     def norm(self, x: str, residual: str, name: str) -> str:
         parameters = self.weight(f"{name}.weight"), self.weight(f"{name}.bias")
         return self.op(
@@ -102,15 +138,20 @@ class _Graph:
         )
 
 
+def _mean(g: _Graph, batch: str) -> str:
+    """As a product, whose order of summing does not depend on the size of the batch."""
+    length = g.op("Shape", batch, start=1, end=2)
+    shares = g.op("Expand", g.op("Reciprocal", g.op("Cast", length, to=_FLOAT)), length)
+    return g.op("MatMul", g.op("Unsqueeze", shares, g.constant([0])), batch)
+
+
 def _build(network: JointNetwork, ranges: dict[str, np.ndarray]) -> onnx.ModelProto:
     weights = {name: value.cpu().numpy() for name, value in network.state_dict().items()}
     g, config = _Graph(weights, ranges), network.backbone.model.config
     name = f"{_EMBEDDINGS}.word_embeddings"
     rows, scales = g.int8(name, weights[f"{name}.weight"], 127)
-    words = g.op(
-        "Cast", g.op("Gather", g.constant(rows, f"{name}.int8"), "ids"), to=onnx.TensorProto.FLOAT
-    )
-    words = g.op("Mul", words, g.op("Unsqueeze", g.op("Gather", scales, "ids"), g.constant([2])))
+    words = g.op("Cast", g.op("Gather", g.constant(rows, f"{name}.int8"), "ids"), to=_FLOAT)
+    words = g.op("Mul", words, g.op("Unsqueeze", g.op("Gather", scales, "ids"), g.constant([1])))
     shapes = g.op("Gather", g.weight(f"{_EMBEDDINGS}.token_type_embeddings.weight"), "shapes")
     places = g.op("Gather", g.weight(f"{_EMBEDDINGS}.position_embeddings.weight"), "positions")
     x = g.norm(g.op("Add", words, shapes), places, f"{_EMBEDDINGS}.LayerNorm")
@@ -119,9 +160,10 @@ def _build(network: JointNetwork, ranges: dict[str, np.ndarray]) -> onnx.ModelPr
         qkv = g.linears(
             x, *(f"{layer}.attention.self.{part}" for part in ("query", "key", "value"))
         )
-        mixed = g.op(
-            "MultiHeadAttention", *qkv, domain=_MICROSOFT, num_heads=config.num_attention_heads
+        attend = partial(
+            g.op, "MultiHeadAttention", domain=_MICROSOFT, num_heads=config.num_attention_heads
         )
+        mixed = g.by_sentence(attend, config.hidden_size, *qkv)
         x = g.norm(
             g.linears(mixed, f"{layer}.attention.output.dense")[0],
             x,
@@ -130,22 +172,17 @@ def _build(network: JointNetwork, ranges: dict[str, np.ndarray]) -> onnx.ModelPr
         change = g.feed_forward(x, f"{layer}.intermediate.dense", f"{layer}.output.dense")
         x = g.norm(change, x, f"{layer}.output.LayerNorm")
 
-    flat = g.op("Reshape", x, g.constant([-1, config.hidden_size]))
-    fences = g.op("Flatten", g.op("Gather", flat, "sides"))
+    fences = g.op("Flatten", g.op("Gather", x, "sides"))
     g.op("Identity", g.feed_forward(fences, "parse.hidden", "parse.columns"), output="chart")
     g.op("Identity", g.feed_forward(fences, "marks.0", "marks.2"), output="marks")
-    mean = g.op("Flatten", g.op("MatMul", "shares", x))
-    pooled = g.op("Concat", g.op("Gather", x, g.constant(0), axis=1), mean, axis=1)
+    mean = g.by_sentence(partial(_mean, g), config.hidden_size, x)
+    pooled = g.op("Concat", g.op("Gather", x, "starts"), mean, axis=1)
     order = g.feed_forward(pooled, "vector.hidden", "vector.order")
     order = g.op("LayerNormalization", order, g.constant(np.ones(ORDER_SIZE, np.float32)))
     g.op("Concat", order, *g.linears(mean, "vector.topic"), axis=1, output="vectors")
 
-    def described(name: str, kind: int, rank: int) -> onnx.ValueInfoProto:
-        return helper.make_tensor_value_info(name, kind, [None] * rank)
-
-    inputs = [described(name, onnx.TensorProto.INT64, rank) for name, rank in _INPUTS.items()]
-    inputs.append(described("shares", onnx.TensorProto.FLOAT, 2))
-    outputs = [described(name, onnx.TensorProto.FLOAT, 2) for name in ("chart", "marks", "vectors")]
+    inputs = [_described(name, _INT, rank) for name, rank in _INPUTS.items()]
+    outputs = [_described(name, _FLOAT, 2) for name in ("chart", "marks", "vectors")]
     return helper.make_model(
         helper.make_graph(g.nodes, "encoder", inputs, outputs, g.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(_MICROSOFT, 1)],
