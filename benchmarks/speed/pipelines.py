@@ -1,5 +1,6 @@
 """The component in one process, beside the peers."""
 
+import gc
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -114,6 +115,9 @@ def peers(bench: Bench) -> Table:
     pipelines, essays = _pipelines(bench), bench.essays(200)
     for nlp in pipelines.values():
         nlp("The first call loads the weights. It is not timed.")
+    # Or the collector would charge each pipeline for scanning the others, and torch.
+    gc.collect()
+    gc.freeze()
     columns = {
         "Essays, `nlp.pipe`": _rates(pipelines, essays[:120], True),
         "Essays, `nlp(text)`": _rates(pipelines, essays[120:], False),

@@ -18,7 +18,7 @@ from .pieces import Pieces, PieceSplitter, cut_points
 from .trees import Bracket, Tree, build_tree
 
 _PIECES_PER_RUN = 256
-_SENTENCES_AT_ONCE = 4096
+_SENTENCES_AT_ONCE = 512
 _MAX_DEFAULT_THREADS = 4
 _CUDA = "CUDAExecutionProvider"
 
