@@ -203,7 +203,7 @@ class Assessor:
             self.neural.version,
             self.weights,
             self.parameters,
-            [model.version for model in self.models.values()],
+            [[model.version, repr(model.calibration)] for model in self.models.values()],
         ]
         return storage.fingerprint(
             json.dumps(parts).encode(),

@@ -21,6 +21,7 @@ LENGTHS = (2, 3, 5, 9, 16, 32)
 _SHUFFLES = 24
 _MAX_EXCERPTS = 300
 _LEAST_GAIN = 1e-6
+_LEAST_SPREAD = 0.5
 
 
 def stretch_bounds(n: int) -> list[int]:
@@ -78,7 +79,9 @@ def calibrate(model: Model, documents: Iterable[Discourse]) -> Calibration:
             start = 0 if rng.random() < 0.6 else int(rng.integers(len(text) - size + 1))
             excerpt = text.select(range(start, start + size))
             found.append(gains(model.prepare(excerpt), excerpt))
-        means = [np.mean([gain[0] for gain in found])] if found else typical[-1:]
+        # A model that gains next to nothing at some length is measured against its noise there.
+        noise = [_LEAST_SPREAD * gain[1:].std() for gain in found]
+        means = [np.mean([gain[0] for gain in found]), np.mean(noise)] if found else typical[-1:]
         typical.append(float(max([*means, _LEAST_GAIN])))
         real += [gain[0] / typical[-1] for gain in found]
         shuffled += [rng.choice(gain[1:]) / typical[-1] for gain in found]

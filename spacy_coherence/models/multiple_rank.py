@@ -53,7 +53,7 @@ def _ranked_differences(shares: np.ndarray, distances: np.ndarray, settings: Any
     ranks = np.searchsorted(np.sort(distances.round(9)), distances.round(9))
     ranks = np.r_[-1, ranks * (settings.ranks - 1) // len(ranks) if settings.ranks else ranks]
     better, worse = np.nonzero(ranks[:, None] < ranks)
-    copies = max(1, np.count_nonzero(better) // len(distances)) if settings.balanced else 1
+    copies = max(1, int(np.count_nonzero(better)) // len(distances)) if settings.balanced else 1
     return np.repeat(shares[better] - shares[worse], np.where(better, 1, copies), 0)
 
 
