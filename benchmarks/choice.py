@@ -66,7 +66,7 @@ def main(corpora: Path, work: Path) -> None:
             found = agreement(
                 scores, [row.rating for row in rows], np.ones(len(rows), int).tolist(), groups, 1
             )["scores"]["it"]
-            cells.append(f"{found['within_groups' if groups else 'overall']['spearman']:.2f}")
+            cells.append(f"{found['within_groups' if groups else 'overall']['spearman']:z.2f}")
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
