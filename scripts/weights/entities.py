@@ -1,4 +1,4 @@
-"""What is learned from GUM: the resolver, Ge's pronoun model, and the entity lexicon."""
+"""What is learned from GUM: the resolver, Ge's model, the entity lexicon and the detector."""
 
 from collections import Counter, defaultdict
 
@@ -72,3 +72,5 @@ def build(space: Workspace) -> None:
     storage.write_folder(storage.BUNDLED / "coreference", resolver.to_files())
     held_out = [discourse for _, discourse in space.tuning_documents()]
     save_model(train_model("pronoun-ge", documents, held_out), storage.BUNDLED / "pronoun-ge")
+    detector = train_model("discourse-new", documents, by_ref=True, new_head=True)
+    save_model(detector, storage.BUNDLED / "new-detector")

@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..errors import CoherenceError
 from ..models.discourse_new import DiscourseNew
 from ..models.registry import load_model
+from ..storage import BUNDLED
 from ..syntax.encoder import bundled_encoder
 from ..tasks.agreement import agreement
 from ..tasks.detection import detection_accuracy
@@ -119,12 +120,15 @@ for command in (
 def discourse_new(
     paths: options.Paths,
     model: Annotated[
-        str, typer.Option("--model", "-m", help="A discourse-new model's folder.")
-    ] = "discourse-new",
+        str | None,
+        typer.Option(
+            "--model", "-m", help="A discourse-new model; by default the bundled detector."
+        ),
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """How well first mentions are told from later ones, by .conllu or treebank chains."""
-    detector = load_model(model)
+    detector = load_model(model or BUNDLED / "new-detector")
     if not isinstance(detector, DiscourseNew):
         raise CoherenceError(
             f"{model} is a {detector.name} model; this task takes a discourse-new model"

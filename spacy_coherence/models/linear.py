@@ -12,7 +12,11 @@ def fit_logistic(features: Any, labels: Any, penalty: float, weights: Any = None
     """The w that minimises the log loss plus penalty * sum(w^2), with no separate intercept."""
     from sklearn.linear_model import LogisticRegression
 
-    classifier = LogisticRegression(C=0.5 / penalty, fit_intercept=False, max_iter=1000)
+    classifier = LogisticRegression(fit_intercept=False, max_iter=1000)
+    # scikit-learn 1.10 replaces C with its reciprocal.
+    classifier.set_params(
+        **{"alpha": 2 * penalty} if "alpha" in classifier.get_params() else {"C": 0.5 / penalty}
+    )
     return classifier.fit(features, labels, sample_weight=weights).coef_.squeeze()
 
 

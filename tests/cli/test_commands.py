@@ -139,6 +139,7 @@ def test_discourse_new_detection(figures, tmp_path):
         1,
     )
     assert found["accuracy"] > found["all_new_accuracy"]
+    assert figures("evaluate", "discourse-new", TREES)["accuracy"] > found["all_new_accuracy"]
 
 
 def test_conllu_chains_reach_the_grid(cli, tmp_path):
