@@ -1,7 +1,6 @@
 """The downstream tasks of Mohiuddin et al. (2021), on data that stands in for theirs."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from scripts import rated_sets
 from spacy_coherence.assessment.assessor import bundled_assessor
@@ -13,7 +12,7 @@ from spacy_coherence.tasks import downstream
 
 from .. import data, task_data
 from ..lab import Lab
-from .rows import Row
+from .rows import Row, named
 
 _COMPARED = ("grid", "grid-cnn", "lexical-grid-cnn", "transmodel", "unified-neural")
 _RETRIEVAL = {
@@ -46,10 +45,6 @@ def _trained_on_shuffles(
     yield "overall score", bundled_assessor(), None
 
 
-def _figure(figures: dict[str, Any], key: str) -> tuple[float, list[float]]:
-    return figures[key], figures[f"{key}_interval"]
-
-
 def _for_the_task(name: str, pairs: Sequence[tuple[Discourse, Discourse]]) -> TextModel:
     return train_any_on_pairs(
         name, pairs, {"epochs": 2 if name == "unified-neural" else 4, "batch": 8}
@@ -62,7 +57,7 @@ def abstractive(lab: Lab) -> Iterator[Row]:
     groups = downstream.grouped([row.group for row in rows], [row.rating for row in rows])
     for name, model, published in _trained_on_shuffles(lab, (0.71, 0.68, 0.71, 0.55, 0.68)):
         figures = downstream.agreement(groups, model.text_scores(texts))
-        yield Row("SummEval (different data)", name, "AC1", published, *_figure(figures, "ac1"))
+        yield Row("SummEval (different data)", name, "AC1", published, *named(figures, "ac1"))
 
 
 def translation(lab: Lab) -> Iterator[Row]:
@@ -78,7 +73,7 @@ def translation(lab: Lab) -> Iterator[Row]:
             name,
             "accuracy",
             published,
-            *_figure(downstream.accuracy(groups, model.text_scores(test)), "accuracy"),
+            *named(downstream.accuracy(groups, model.text_scores(test)), "accuracy"),
         )
     pairs = [(train[a], train[b]) for group in train_groups for a, b in group.pairs()]
     for name, published in _TRAINED_FOR_TRANSLATION.items():
@@ -88,7 +83,7 @@ def translation(lab: Lab) -> Iterator[Row]:
             f"{name}, trained for the task",
             "accuracy",
             published,
-            *_figure(figures, "accuracy"),
+            *named(figures, "accuracy"),
         )
 
 
@@ -105,5 +100,5 @@ def dialogue(lab: Lab) -> Iterator[Row]:
                 f"{name}, trained for the task",
                 measure,
                 figure,
-                *_figure(figures, key),
+                *named(figures, key),
             )

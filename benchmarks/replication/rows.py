@@ -1,7 +1,7 @@
 """A row of the table, and the measures that fill one."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -30,6 +30,10 @@ class Row(NamedTuple):
         ours, low, high = (f"{value * scale:.{digits}f}" for value in (self.ours, *self.bounds))
         published = "" if self.published is None else f"{self.published:g}"
         return f"| {' | '.join((*self[:3], published, ours))} | {low} to {high} |"
+
+
+def named(figures: Mapping[str, Any], key: str) -> Figure:
+    return figures[key], figures[f"{key}_interval"]
 
 
 def mean(values: Sequence[float]) -> Figure:

@@ -16,7 +16,7 @@ from spacy_coherence.tasks import downstream
 from .. import data
 from ..lab import Lab
 from .classic import resolved
-from .rows import Row
+from .rows import Row, named
 
 Names = Sequence[Sequence[str]]
 
@@ -49,7 +49,7 @@ def _ranked(
         model.text_scores(list(texts.values())),
     )
     figures = (downstream.agreement if measure == "ac1" else downstream.accuracy)(groups, scores)
-    return figures[measure], figures[f"{measure}_interval"]
+    return named(figures, measure)
 
 
 def _ranker(name: str, texts: dict[str, Discourse], pairs: Names, **settings: Any) -> TextModel:

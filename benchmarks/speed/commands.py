@@ -9,7 +9,8 @@ from scripts import rated_sets
 from .bench import Bench, Table, command, python
 
 _FIRST_SCORE = (
-    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence'); nlp('It rained. We left.')"
+    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence'); "
+    "assert nlp('It rained. We left.')._.coherence_score"
 )
 _PIPE = """
 import json, sys, spacy

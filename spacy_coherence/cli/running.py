@@ -1,6 +1,6 @@
 """Records through the pipeline."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -120,8 +120,10 @@ def scored_docs(setup: Setup, records: Sequence[Record]) -> list[Doc | Coherence
 def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:
     """Each record as the models read it. Any bad record is an error."""
     texts = [record for record in records if record.grid is None]
-    nlp = texts and blank_pipeline()
-    linked = component(setup).discourses([record_doc(nlp, r) for r in texts]) if nlp else iter(())
+    linked: Iterator[Discourse] = iter(())
+    if texts:
+        nlp = blank_pipeline()
+        linked = component(setup).discourses([record_doc(nlp, record) for record in texts])
     found = []
     for record in records:
         try:

@@ -1,6 +1,6 @@
 """The files of the downstream tasks, which `evaluate` and `train --task` both read."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -123,6 +123,14 @@ def _dialogue_texts(setup: Setup, rows: Sequence[DialogueRow]) -> list[list[Disc
     return list(dialogue_texts(rows))
 
 
+def text_pairs(
+    records: Sequence[Record], pairs: Iterable[tuple[int, int]], setup: Setup, workers: Workers
+) -> list[tuple[Discourse, Discourse]]:
+    """pairs: Indices of the records, each of which is parsed once."""
+    texts = list(run(discourses, setup, records, workers, len(records)))
+    return [(texts[better], texts[worse]) for better, worse in pairs]
+
+
 def task_pairs(
     task: Task, paths: Sequence[Path], columns: TaskColumns, setup: Setup, workers: Workers
 ) -> list[tuple[Discourse, Discourse]]:
@@ -133,5 +141,4 @@ def task_pairs(
         cases = run(_dialogue_texts, setup, read_dialogues(paths), workers)
         return [(true, false) for true, *others in cases for false in others]
     records, groups, _ = read_versions(task, paths, columns)
-    texts = list(run(discourses, setup, records, workers, len(records)))
-    return [(texts[better], texts[worse]) for group in groups for better, worse in group.pairs()]
+    return text_pairs(records, (pair for group in groups for pair in group.pairs()), setup, workers)

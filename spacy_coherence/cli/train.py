@@ -28,7 +28,7 @@ from .rated import RatedTable, listed_pairs
 from .records import Columns, Record
 from .running import Setup, component, discourses, scored_docs
 from .screen import print_figures
-from .task_files import Task, TaskColumns, task_pairs
+from .task_files import Task, TaskColumns, task_pairs, text_pairs
 from .workers import Workers, run
 
 
@@ -150,9 +150,7 @@ def train(
         checkpoints = output.absolute().with_name(f".{output.absolute().name}.checkpoints")
         ranked = None
         if pairs:
-            records, listed = listed_pairs(pairs, paths, columns)
-            texts = list(run(discourses, setup, records, workers, len(records)))
-            ranked = [(texts[better], texts[worse]) for better, worse in listed]
+            ranked = text_pairs(*listed_pairs(pairs, paths, columns), setup, workers)
         elif task:
             rating = rating_column if task == Task.summaries else None
             ranked = task_pairs(

@@ -160,13 +160,13 @@ def run(
 ) -> Iterator[T]:
     """One result for each item, with a progress bar on a terminal if the run is long."""
     rest = _chunks(items)
-    first = list(islice(rest, 2 if workers.jobs else _CHUNKS_FOR_PROCESSES))
-    is_long = len(first) == (2 if workers.jobs else _CHUNKS_FOR_PROCESSES)
+    enough = 2 if workers.jobs else _CHUNKS_FOR_PROCESSES
+    first = list(islice(rest, enough))
     jobs, chunks = min(workers.jobs or _MAX_DEFAULT_JOBS, usable_cpus()), chain(first, rest)
     alone = partial(work, replace(setup, threads=1))
     if workers.scheduler:
         results = _on_cluster(alone, chunks, workers.scheduler)
-    elif is_long and jobs > 1:
+    elif len(first) == enough and jobs > 1:
         results = _in_processes(alone, chunks, jobs)
     else:
         results = map(partial(work, replace(setup, threads=workers.jobs and jobs)), chunks)

@@ -16,6 +16,7 @@ from .mentions import Mention
 UNLINKABLE, LINKABLE, PROPER, TYPE, PLURAL, NEVER_PRONOUN, PRONOUN, MODIFIERS, FULL = range(
     N_FEATURES
 )
+N_VALUES = 8  # Of each feature
 TYPES = {
     "person": 1,
     "location": 2,

@@ -9,14 +9,13 @@ import numpy as np
 from pydantic import Field
 
 from ..entities.discourse import Discourse
-from ..entities.features import bundled_lexicon, entity_features, lexicon_map
+from ..entities.features import N_VALUES, bundled_lexicon, entity_features, lexicon_map
 from ..entities.grid import N_FEATURES
 from . import base, linear
 from .columns import EDGE, N_SYMBOLS, Columns, history_digits, history_symbols
 from .naive_grid import salience_classes
 from .orders import identity
 
-_N_VALUES = 8
 _NAMES = (
     "unlinkable",
     "linkable",
@@ -43,7 +42,7 @@ def _columns(
     rows = np.c_[
         salience_classes(discourse.grid, settings.max_salience), entity_features(discourse, lexicon)
     ]
-    codes = rows @ _N_VALUES ** np.arange(N_FEATURES, -1, -1)
+    codes = rows @ N_VALUES ** np.arange(N_FEATURES, -1, -1)
     _, firsts, classes = np.unique(codes, return_index=True, return_inverse=True)
     return Columns(discourse.grid, settings.history, classes), rows[firsts]
 
@@ -58,7 +57,7 @@ def _offsets(settings: ExtendedSettings) -> np.ndarray:
             N_SYMBOLS * settings.history,
             settings.max_salience,
             contexts,
-            contexts * N_FEATURES * _N_VALUES,
+            contexts * N_FEATURES * N_VALUES,
         ]
     )
 
@@ -73,7 +72,7 @@ def _indicators(classes: np.ndarray, settings: ExtendedSettings) -> np.ndarray:
         at[1] + np.arange(h) * N_SYMBOLS + history_digits(h),
         at[2] + salience,
         at[3] + context,
-        at[4] + (context * N_FEATURES + np.arange(N_FEATURES)) * _N_VALUES + classes[:, None, 1:],
+        at[4] + (context * N_FEATURES + np.arange(N_FEATURES)) * N_VALUES + classes[:, None, 1:],
     )
     return np.concatenate(
         [np.broadcast_to(block, (*context.shape[:2], block.shape[-1])) for block in blocks], 2
@@ -126,7 +125,7 @@ class ExtendedGrid(base.Model):
 
     def parameters(self) -> Iterator[str]:
         h, weights = self.settings.history, self.arrays["weights"][_offsets(self.settings)[4] :]
-        shape = (self.settings.max_salience, N_SYMBOLS**h, N_FEATURES, _N_VALUES)
+        shape = (self.settings.max_salience, N_SYMBOLS**h, N_FEATURES, N_VALUES)
         names = [
             f"[{' '.join([*history_symbols(c, h), str(s + 1)])}] {_NAMES[f]}={v}"
             for s, c, f, v in np.ndindex(shape)

@@ -11,18 +11,16 @@ from .base import Scorer, weighted_sum
 from .orders import identity
 
 
-class OrderModel(Protocol):
-    """All that a task needs of a model."""
-
-    def prepare(self, discourse: Discourse) -> Scorer: ...
-
-    def text_scores(self, texts: Sequence[Discourse]) -> list[float]: ...
-
-
 class TextModel(Protocol):
     """All that a comparison of different texts needs."""
 
     def text_scores(self, texts: Sequence[Discourse]) -> list[float]: ...
+
+
+class OrderModel(TextModel, Protocol):
+    """All that a task needs of a model."""
+
+    def prepare(self, discourse: Discourse) -> Scorer: ...
 
 
 @dataclass(frozen=True)

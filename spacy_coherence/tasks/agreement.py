@@ -49,11 +49,19 @@ def measures(scores: np.ndarray, ratings: np.ndarray, lengths: np.ndarray) -> np
     return np.array([np.corrcoef(ranks[:2])[0, 1], tau, accuracy, partial])
 
 
-def _table(values: np.ndarray, bounds: np.ndarray) -> dict[str, Any]:
+def figure_table(names: Sequence[str], values: np.ndarray, bounds: np.ndarray) -> dict[str, Any]:
     table: dict[str, Any] = {}
-    for name, value, limits in zip(_MEASURES, values.tolist(), bounds.T.tolist(), strict=True):
+    for name, value, limits in zip(names, values.tolist(), bounds.T.tolist(), strict=True):
         table[name], table[f"{name}_interval"] = value, limits
     return table
+
+
+def group_rows(names: Sequence[Hashable]) -> list[np.ndarray]:
+    """For each name, in order of first use, the indices that have it."""
+    members: dict[Hashable, list[int]] = {}
+    for k, name in enumerate(names):
+        members.setdefault(name, []).append(k)
+    return [np.array(rows) for rows in members.values()]
 
 
 def with_median(scores: Sequence[float | None]) -> np.ndarray:
@@ -77,10 +85,7 @@ def agreement(
     rated, sizes = np.array(ratings, float), np.array(lengths, float)
     if len(rated) < 3 or np.ptp(rated) == 0:
         raise CoherenceError("agreement needs at least three texts, and ratings that differ")
-    by_group: dict[Hashable, list[int]] = {}
-    for k, group in enumerate(groups or ()):
-        by_group.setdefault(group, []).append(k)
-    members = [np.array(rows) for rows in by_group.values()]
+    members = group_rows(groups or ())
     varied = [rows for rows in members if np.ptp(rated[rows])]
     if members and not varied:
         raise CoherenceError("no group holds two texts with different ratings")
@@ -101,12 +106,12 @@ def agreement(
             bounds = interval(len(rated), over, resamples)
         result = {
             "unscored": list(column).count(None),
-            "overall": _table(over(np.arange(len(rated))), bounds),
+            "overall": figure_table(_MEASURES, over(np.arange(len(rated))), bounds),
         }
         if varied:
             within = np.array([over(rows) for rows in varied])
             bounds = interval(len(within), lambda picked: within[picked].mean(0), resamples)
-            result["within_groups"] = _table(within.mean(0), bounds)
+            result["within_groups"] = figure_table(_MEASURES, within.mean(0), bounds)
         return result
 
     columns = {**scores, "word_count": sizes.tolist()}

@@ -10,7 +10,7 @@ from ..entities.discourse import Discourse, ParsedSentence
 from ..errors import CoherenceError
 from ..models.base import TIE
 from ..syntax.encoder import bundled_encoder
-from .agreement import interval
+from .agreement import figure_table, group_rows, interval
 from .discrimination import Contest, contest, with_interval
 
 _RECALL_AT = (1, 5, 10)
@@ -29,13 +29,8 @@ class Group(NamedTuple):
 
 
 def grouped(names: Sequence[str], merits: Sequence[float | None]) -> list[Group]:
-    members: dict[str, list[int]] = {}
-    for k, name in enumerate(names):
-        members.setdefault(name, []).append(k)
-    return [
-        Group(np.array(rows), np.array([merits[k] for k in rows], float))
-        for rows in members.values()
-    ]
+    values = np.array(merits, float)
+    return [Group(rows, values[rows]) for rows in group_rows(names)]
 
 
 def gwet_ac1(counts: np.ndarray) -> float:
@@ -124,12 +119,5 @@ def retrieval(cases: Sequence[Sequence[float]]) -> dict[str, Any]:
         [[*((each <= k).mean() for k in _RECALL_AT), (1 / each).mean()] for each in ranks]
     )
     bounds = interval(len(table), lambda rows: table[rows].mean(0))
-    figures: dict[str, Any] = {}
-    for name, value, limits in zip(
-        (*(f"recall_at_{k}" for k in _RECALL_AT), "mrr"),
-        table.mean(0).tolist(),
-        bounds.T.tolist(),
-        strict=True,
-    ):
-        figures |= {name: value, f"{name}_interval": limits}
+    figures = figure_table((*(f"recall_at_{k}" for k in _RECALL_AT), "mrr"), table.mean(0), bounds)
     return figures | with_interval(contests) | {"dialogues": len(cases)}

@@ -8,6 +8,7 @@ import numpy as np
 from ..entities.discourse import Discourse, ParsedSentence
 from ..models import pair_layer as layer
 from ..models.networks.backend import Backend
+from ..models.networks.sentences import pool_sentences
 from ..models.neural import Neural
 from ..models.reading import PLAIN_BLEND
 from ..syntax.encoding import USE_SIZE
@@ -46,15 +47,12 @@ def losses(run: Backend, texts: Sequence[Discourse], rng: np.random.Generator) -
 
 def merits(model: Neural, run: Backend, texts: Sequence[Discourse]) -> Any:
     """`Neural.text_score` of a model that ranks texts, with shared sentences read once."""
-    encoded = [model.encoded(text).sentences for text in texts]
-    distinct = {sentence.words: sentence for text in encoded for sentence in text}
-    index = {words: k for k, words in enumerate(distinct)}
-    rows = [np.array([index[sentence.words] for sentence in text], int) for text in encoded]
+    sentences, rows = pool_sentences(list(map(model.encoded, texts)))
     near = [layer.nearby_pairs(len(each)) for each in rows]
     earlier, later = np.hstack([each[places] for each, (places, _) in zip(rows, near, strict=True)])
-    codes, which = np.unique(earlier * len(index) + later, return_inverse=True)
-    text = layer.PairLayer(run.weights, *_inputs(run, list(distinct.values())))
-    outputs = pair_outputs(text, list(distinct), *np.divmod(codes, len(index)))
+    codes, which = np.unique(earlier * len(sentences) + later, return_inverse=True)
+    text = layer.PairLayer(run.weights, *_inputs(run, sentences))
+    outputs = pair_outputs(text, [s.words for s in sentences], *np.divmod(codes, len(sentences)))
     terms = run.split(
         outputs[which, np.hstack([columns for _, columns in near])],
         [len(columns) for _, columns in near],

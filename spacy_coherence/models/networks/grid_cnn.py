@@ -1,6 +1,5 @@
 """Convolutions over the grid's columns (Nguyen and Joty, 2017; Mohiuddin et al., 2018)."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Literal
@@ -10,7 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from pydantic import Field
 
 from ...entities.discourse import Discourse
-from ...entities.features import bundled_lexicon, entity_features, lexicon_map
+from ...entities.features import N_VALUES, bundled_lexicon, entity_features, lexicon_map
 from .. import base
 from ..orders import identity, shuffles
 from ..trainable import TrainingSettings
@@ -18,8 +17,8 @@ from .backend import Backend
 from .network import Network, hinge, random_weights, zeros
 from .vectors import VectorSettings, WordRows, copy_vectors
 
-# The symbols: padding, a gap, and then three roles for each class of entity.
-_PAD, _GAP, _ROLES = 0, 1, 3
+# The symbols: 0 for padding, a gap, and then three roles for each class of entity.
+_GAP, _ROLES = 1, 3
 _SHUFFLES = 20
 _SYMBOLS_AT_ONCE = 1 << 19
 _MULTIPLIERS = np.random.default_rng(0).integers(1 << 63, size=128) | 1
@@ -36,7 +35,6 @@ _FEATURES = (
     "full",
     "salience",
 )
-_N_VALUES = 8
 
 
 def _distinct(hashes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -124,9 +122,7 @@ class GridCNN(Network):
     def _scorer(self, run: Backend, discourse: Discourse) -> Callable[[np.ndarray], Any]:
         """Columns repeat, within an order and between orders, so each window is convolved once."""
         width, pool = self.settings.width, self.settings.pool
-        columns, classes, roles = discourse.remember(
-            (self.name, self._key), lambda: self._symbols(discourse)
-        )
+        columns, classes, roles = discourse.remember(self._key, lambda: self._symbols(discourse))
         if not columns.size:
             return lambda orders: run.constant(np.zeros(len(orders))) * run["bias"].sum()
         mentions = run.take(run["symbols"], 2 + roles) + self._embed(run, classes, roles)
@@ -214,7 +210,7 @@ class ExtendedGridCNN(GridCNN):
         cls, documents: Sequence[Discourse], settings: Any, rng: np.random.Generator
     ) -> base.Arrays:
         features = random_weights(
-            rng, len(_FEATURES) * _N_VALUES * _ROLES, settings.embedding, scale=2
+            rng, len(_FEATURES) * N_VALUES * _ROLES, settings.embedding, scale=2
         )
         return super()._start(documents, settings, rng) | {"features": features} | bundled_lexicon()
 
@@ -227,7 +223,7 @@ class ExtendedGridCNN(GridCNN):
             entity_features(discourse, self._lexicon), discourse.grid.occurrences.clip(max=4)
         ]
         chosen = np.array([_FEATURES.index(name) for name in self.settings.features])
-        return np.asarray(values[:, chosen] + chosen * _N_VALUES)
+        return np.asarray(values[:, chosen] + chosen * N_VALUES)
 
     def _embed(self, run: Backend, classes: np.ndarray, roles: np.ndarray) -> Any:
         return run.sum_rows(run["features"], classes * _ROLES + roles[:, None])
@@ -251,9 +247,9 @@ class LexicalGridCNN(GridCNN):
     def _start(
         cls, documents: Sequence[Discourse], settings: Any, rng: np.random.Generator
     ) -> base.Arrays:
-        heads = Counter(head for discourse in documents for head in discourse.grid.heads)
+        heads = [head for discourse in documents for head in discourse.grid.heads]
         base.require(heads, "entities")
-        copied = copy_vectors(heads.elements(), settings)
+        copied = copy_vectors(heads, settings)
         return (
             super()._start(documents, settings, rng)
             | copied

@@ -29,6 +29,15 @@ class Pool(NamedTuple):
     texts: list[np.ndarray]
 
 
+def pool_sentences(texts: Sequence[Discourse]) -> Pool:
+    distinct = {s.words: s for text in texts for s in text.sentences}
+    places = {words: k for k, words in enumerate(distinct)}
+    return Pool(
+        list(distinct.values()),
+        [np.array([places[s.words] for s in text.sentences], int) for text in texts],
+    )
+
+
 def between_edges(sequences: np.ndarray, count: int) -> np.ndarray:
     """count: The number of encoded sentences."""
     return np.pad(sequences, ((0, 0), (1, 1)), constant_values=((0, 0), (count, count + 1)))
@@ -101,12 +110,7 @@ class SentenceNetwork(Network):
         return WordRows(self.arrays)
 
     def _pool(self, texts: Sequence[Discourse]) -> Pool:
-        distinct = {s.words: s for text in texts for s in self.encoded(text).sentences}
-        places = {words: k for k, words in enumerate(distinct)}
-        return Pool(
-            list(distinct.values()),
-            [np.array([places[s.words] for s in text.sentences], int) for text in texts],
-        )
+        return pool_sentences(list(map(self.encoded, texts)))
 
     def _vocabulary(
         self, sentences: Sequence[ParsedSentence]
