@@ -127,7 +127,7 @@ def train_resolver(
         }
     )
 
-    def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
+    def losses(rng: np.random.Generator, _: int) -> dict[str, torch.Tensor]:
         return {"coreference": _loss(dict(network.items()), texts[rng.integers(len(texts))], rng)}
 
     groups = [

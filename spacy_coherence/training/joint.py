@@ -133,7 +133,7 @@ def train_encoder(
     train(
         network,
         groups,
-        lambda rng: network.losses(batches.draw(rng), rng, heads),
+        lambda rng, _: network.losses(batches.draw(rng), rng, heads),
         steps,
         checkpoint,
         evaluate,

@@ -52,7 +52,7 @@ def _save(state: dict[str, Any], checkpoint: Path) -> None:
 def train(
     network: nn.Module,
     groups: list[dict[str, Any]],
-    losses: Callable[[np.random.Generator], Mapping[str, torch.Tensor]],
+    losses: Callable[[np.random.Generator, int], Mapping[str, torch.Tensor]],
     steps: int,
     checkpoint: Path | None = None,
     evaluate: Callable[[], Mapping[str, float]] = dict,
@@ -62,7 +62,7 @@ def train(
     """Minimise the sum of `losses`, going on from `checkpoint` if it exists.
 
     groups: AdamW parameter groups, each with its peak learning rate.
-    losses: Draws one batch with the generator. That depends on the seed and the step alone, so a
+    losses: Of one batch, given a generator and the step from 0. Both depend on the step alone, so a
         resumed run sees the batches that an unbroken one would.
     evaluate: Figures to log at each checkpoint.
     """
@@ -88,7 +88,7 @@ def train(
             group["lr"] = peak * rate
         rng = np.random.default_rng([seed, step])
         torch.manual_seed(rng.integers(1 << 62))
-        parts = losses(rng)
+        parts = losses(rng, step - 1)
         torch.stack(list(parts.values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
         optimizer.step()

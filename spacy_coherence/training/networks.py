@@ -70,7 +70,7 @@ def _fit(
             }
         )
 
-    def batch_losses(rng: np.random.Generator) -> Mapping[str, torch.Tensor]:
+    def batch_losses(rng: np.random.Generator, _: int) -> Mapping[str, torch.Tensor]:
         batch = [
             items[k] for k in rng.choice(len(items), min(settings.batch, len(items)), replace=False)
         ]

@@ -36,7 +36,7 @@ def train_teacher(
     torch.manual_seed(0)
     teacher = Teacher(trees)
 
-    def losses(rng: np.random.Generator) -> dict[str, torch.Tensor]:
+    def losses(rng: np.random.Generator, _: int) -> dict[str, torch.Tensor]:
         batch = [vary(trees[k], rng) for k in rng.choice(len(trees), _BATCH, replace=False)]
         with half_precision():
             states = teacher.backbone([teacher.backbone.split(tree.words()) for tree in batch])

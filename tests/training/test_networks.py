@@ -172,7 +172,7 @@ def test_early_stopping_keeps_the_best_weights():
         return [0.5, 0.9, 0.7, 0.8, 1.0][len(seen) - 1]
 
     groups, stopping = [{"params": list(weights), "lr": 0.1}], loop.EarlyStopping(accuracy, 3, 2)
-    loop.train(weights, groups, lambda rng: {"loss": weights[0].sum()}, 100, stopping=stopping)
+    loop.train(weights, groups, lambda *_: {"loss": weights[0].sum()}, 100, stopping=stopping)
     assert len(set(seen)) == 4 and weights[0].item() == seen[1]
 
 

@@ -61,7 +61,7 @@ def test_the_heads_learn_export_and_come_back(base):
     loop.train(
         network,
         [{"params": list(network.parameters()), "lr": 3e-3}],
-        lambda rng: network.losses(batch, rng),
+        lambda rng, _: network.losses(batch, rng),
         90,
     )
     last = network.losses(batch, np.random.default_rng(0))
@@ -90,7 +90,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tmp_path, monkeypatch):
         torch.manual_seed(0)
         network, calls = torch.nn.Linear(2, 1), []
 
-        def losses(rng):
+        def losses(rng, step):
             calls.append(0)
             if len(calls) == fail_at:
                 raise KeyboardInterrupt
