@@ -11,12 +11,14 @@ from spacy.tokens import Doc, Span
 from ..assessment.results import Assessment, Issue, Layout
 from ..entities.discourse import Chains, Discourse, ParsedSentence
 from ..errors import CoherenceError
+from ..syntax.blocks import Block, Kind
 from ..syntax.encoding import Encoding
 from ..syntax.sentences import Sentence
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
 
 KEY = "spacy_coherence"
+_BLOCKS_KEY = "spacy_coherence_blocks"
 FORMAT = 1
 SENTENCES, MENTIONS, ISSUES = "coherence_sents", "coherence_mentions", "coherence_issues"
 
@@ -31,6 +33,20 @@ def stored(doc: Doc) -> dict[str, Any]:
     if state.get("format", FORMAT) > FORMAT:
         raise CoherenceError("this Doc was saved by a newer spacy-coherence; upgrade the package")
     return state if state and state["extent"] == _extent(doc) else {}
+
+
+def give_blocks(doc: Doc, blocks: Sequence[Block] | None) -> None:
+    """Say how a Doc's file laid it out, before the pipeline runs. None leaves that to be found."""
+    if blocks is not None:
+        plain = [[str(kind), start, end] for kind, start, end in blocks]
+        doc.user_data[_BLOCKS_KEY] = {"extent": _extent(doc), "blocks": plain}
+
+
+def given_blocks(doc: Doc) -> list[Block] | None:
+    given = doc.user_data.get(_BLOCKS_KEY)
+    if given is None or given["extent"] != _extent(doc):
+        return None
+    return [Block(Kind(kind), start, end) for kind, start, end in given["blocks"]]
 
 
 def store_syntax(
