@@ -8,7 +8,7 @@ from typing import Any
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.models.base import Model
 from spacy_coherence.models.registry import load_model, save_model
-from spacy_coherence.pipeline.learning import train_any
+from spacy_coherence.training.any_model import train_any
 
 from . import data
 

@@ -7,8 +7,8 @@ from spacy_coherence.assessment.assessor import bundled_assessor
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.models.joint import TextModel
 from spacy_coherence.models.registry import load_model
-from spacy_coherence.pipeline.learning import train_any_on_pairs
 from spacy_coherence.tasks import downstream
+from spacy_coherence.training.any_model import train_any_on_pairs
 
 from .. import data, task_data
 from ..lab import Lab

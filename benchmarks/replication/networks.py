@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from spacy_coherence.cli.tasks import released_orders
-from spacy_coherence.pipeline.learning import train_any
 from spacy_coherence.tasks import discrimination
+from spacy_coherence.training.any_model import train_any
 
 from .. import data
 from ..lab import Lab

@@ -9,9 +9,9 @@ from spacy_coherence.assessment.assessor import bundled_assessor
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.models.joint import TextModel
 from spacy_coherence.models.registry import model_class
-from spacy_coherence.pipeline.learning import train_any_on_pairs
 from spacy_coherence.syntax.treebank import read_documents
 from spacy_coherence.tasks import downstream
+from spacy_coherence.training.any_model import train_any_on_pairs
 
 from .. import data
 from ..lab import Lab

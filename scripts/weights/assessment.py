@@ -14,7 +14,7 @@ from spacy_coherence.assessment.assessor import Assessor
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.entities.resolver import bundled_resolver
 from spacy_coherence.models.calibration import LENGTHS
-from spacy_coherence.models.neural import Neural
+from spacy_coherence.models.neural.model import Neural
 from spacy_coherence.models.registry import DEFAULT_MODELS, bundled_neural, load_model
 
 from .combination import NEUTRAL, fit_signal_weights

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import torch
 
 from spacy_coherence import storage
-from spacy_coherence.models.neural import Neural
-from spacy_coherence.models.reading import PLAIN_BLEND
+from spacy_coherence.models.neural.model import Neural
+from spacy_coherence.models.neural.reading import PLAIN_BLEND
 from spacy_coherence.syntax.encoder import Encoder, bundled_encoder
 from spacy_coherence.syntax.trees import Tree
 from spacy_coherence.training import gold_trees, joint, silver

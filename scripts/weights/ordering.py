@@ -9,9 +9,9 @@ from scipy.special import expit, log_expit, log_softmax
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.models.base import Scorer
 from spacy_coherence.models.joint import OrderModel
-from spacy_coherence.models.neural import Neural
+from spacy_coherence.models.neural.model import Neural
+from spacy_coherence.models.neural.reading import PLAIN_BLEND
 from spacy_coherence.models.orders import identity, insertions, shuffles
-from spacy_coherence.models.reading import PLAIN_BLEND
 
 from .workspace import Workspace, excerpt
 

@@ -16,7 +16,7 @@ from ..errors import CoherenceError
 from ..models import calibration
 from ..models.base import TIE, Model, Scorer, weighted_sum
 from ..models.joint import Joint, OrderModel
-from ..models.neural import Neural
+from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
 from ..syntax.words import is_word

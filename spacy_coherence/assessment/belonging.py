@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..entities.discourse import ParsedSentence
-from ..models import pair_layer as layer
-from ..models.reading import Reading
+from ..models.neural import pair_layer as layer
+from ..models.neural.reading import Reading
 from ..syntax.trees import PROPER_NOUNS
 from ..syntax.words import content_stems
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..entities.discourse import Discourse, ParsedSentence
-from ..models import pair_layer as layer
 from ..models.linear import log_sigmoid, sigmoid
-from ..models.reading import Reading
+from ..models.neural import pair_layer as layer
+from ..models.neural.reading import Reading
 from ..syntax.encoding import GARBLED, IS_KNOWN, MISSING_STOP
 from ..syntax.words import FUNCTION_WORDS
 from . import belonging

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ..entities.discourse import Discourse, ParsedSentence
-from ..models.columns import EDGE, Columns
+from ..models.grids.columns import EDGE, Columns
 from ..models.orders import identity
 from ..syntax.encoding import ORDER_SIZE, TOPIC_SIZE
 from ..syntax.trees import NOUNS, VERBS

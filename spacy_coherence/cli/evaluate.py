@@ -7,7 +7,7 @@ import typer
 from spacy.tokens import Doc
 
 from ..errors import CoherenceError
-from ..models.discourse_new import DiscourseNew
+from ..models.reference.discourse_new import DiscourseNew
 from ..models.registry import load_model
 from ..storage import BUNDLED
 from ..syntax.encoder import bundled_encoder

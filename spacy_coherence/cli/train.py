@@ -20,8 +20,8 @@ from ..entities.discourse import Discourse, Resolver
 from ..errors import CoherenceError
 from ..models.registry import MODEL_NAMES, load_model, model_class, save_model
 from ..pipeline import state
-from ..pipeline.learning import check_trainable, train_any, train_any_on_pairs
 from ..report.terminal import printable
+from ..training.any_model import check_trainable, train_any, train_any_on_pairs
 from . import options
 from .inputs import list_files, read_records
 from .rated import RatedTable, listed_pairs

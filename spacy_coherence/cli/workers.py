@@ -17,7 +17,7 @@ from tqdm import tqdm
 
 from ..assessment.assessor import bundled_assessor
 from ..errors import CoherenceError
-from ..syntax.encoder import usable_cpus
+from ..runtime import usable_cpus
 from .running import Setup, forget_folders
 
 

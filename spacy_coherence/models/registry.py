@@ -12,25 +12,25 @@ from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from .base import Model
 from .calibration import calibrate
-from .neural import Neural
+from .neural.model import Neural
 
 # Each model's module and class, imported when first needed.
 _CLASSES = {
-    "grid": "naive_grid.NaiveGrid",
-    "relaxed-grid": "relaxed_grid.RelaxedGrid",
-    "consistent-grid": "relaxed_grid.ConsistentGrid",
-    "extended-grid": "extended_grid.ExtendedGrid",
-    "barzilay-lapata": "barzilay_lapata.BarzilayLapata",
-    "multiple-rank": "multiple_rank.MultipleRank",
-    "graph": "graph.EntityGraph",
-    "discourse-new": "discourse_new.DiscourseNew",
-    "discourse-new-generative": "discourse_new_generative.GenerativeDiscourseNew",
-    "pronoun": "pronoun_em.PronounEM",
-    "pronoun-ge": "pronoun_ge.PronounGe",
-    "ibm1": "ibm1.IBM1",
-    "word-pairs": "word_pairs.WordPairs",
-    "content-hmm": "content_hmm.ContentHMM",
-    "topic-grid": "topic_grid.TopicGrid",
+    "grid": "grids.naive_grid.NaiveGrid",
+    "relaxed-grid": "grids.relaxed_grid.RelaxedGrid",
+    "consistent-grid": "grids.relaxed_grid.ConsistentGrid",
+    "extended-grid": "grids.extended_grid.ExtendedGrid",
+    "barzilay-lapata": "grids.barzilay_lapata.BarzilayLapata",
+    "multiple-rank": "grids.multiple_rank.MultipleRank",
+    "graph": "grids.graph.EntityGraph",
+    "discourse-new": "reference.discourse_new.DiscourseNew",
+    "discourse-new-generative": "reference.discourse_new_generative.GenerativeDiscourseNew",
+    "pronoun": "reference.pronoun_em.PronounEM",
+    "pronoun-ge": "reference.pronoun_ge.PronounGe",
+    "ibm1": "lexical.ibm1.IBM1",
+    "word-pairs": "lexical.word_pairs.WordPairs",
+    "content-hmm": "lexical.content_hmm.ContentHMM",
+    "topic-grid": "grids.topic_grid.TopicGrid",
     "mixture": "mixture.Mixture",
     "window-net": "networks.window_net.WindowNet",
     "grid-cnn": "networks.grid_cnn.GridCNN",
@@ -38,7 +38,7 @@ _CLASSES = {
     "lexical-grid-cnn": "networks.grid_cnn.LexicalGridCNN",
     "transmodel": "networks.transmodel.TransModel",
     "unified-neural": "networks.unified.UnifiedNeural",
-    "neural": "neural.Neural",
+    "neural": "neural.model.Neural",
 }
 MODEL_NAMES = tuple(_CLASSES)
 # The component's score names, with the bundled model behind each.

@@ -17,9 +17,10 @@ from ..assessment.rater import Rater
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
+from ..training.any_model import train_any
 from . import entities, parser, state
 from .base import Component, note_requirement
-from .learning import backpropagate, layer_weights, order_weights_layer, train_any
+from .learning import backpropagate, layer_weights, order_weights_layer
 from .scorers import score_discrimination
 from .stages import Linking, Parsing
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from .. import storage
 from ..errors import CoherenceError
+from ..runtime import default_threads, open_session
 from .chart import ChartDecoder
 from .encoding import ORDER_SIZE, Encoding
 from .pieces import Pieces, PieceSplitter, cut_points
@@ -19,8 +20,6 @@ from .trees import Bracket, Tree, build_tree
 
 _PIECES_PER_RUN = 256
 _SENTENCES_AT_ONCE = 512
-_MAX_DEFAULT_THREADS = 4
-_CUDA = "CUDAExecutionProvider"
 
 
 class _Part(NamedTuple):
@@ -32,23 +31,6 @@ class _Part(NamedTuple):
     marks: np.ndarray
 
 
-def usable_cpus() -> int:
-    """The CPUs that this process may use, within a container's quota."""
-    import joblib
-
-    return int(joblib.cpu_count())
-
-
-@cache
-def _default_threads(process: int) -> int:
-    """One in a worker process; otherwise OMP_NUM_THREADS, or the CPUs allowed, up to four."""
-    if multiprocessing.parent_process():
-        return 1
-    if os.environ.get("OMP_NUM_THREADS", "").isdigit():
-        return max(1, int(os.environ["OMP_NUM_THREADS"]))
-    return min(usable_cpus(), _MAX_DEFAULT_THREADS)
-
-
 @cache
 def _limit_numpy(process: int) -> None:
     """In a worker process, numpy's own threads would fight the other workers."""
@@ -58,22 +40,11 @@ def _limit_numpy(process: int) -> None:
         threadpool_limits(1)
 
 
-def _providers() -> tuple[str, ...]:
-    """The GPU too, after `spacy.prefer_gpu()` or `require_gpu()`, if onnxruntime has one."""
-    import onnxruntime
-    from thinc.api import get_current_ops
-
-    wanted = (
-        get_current_ops().device_type == "gpu" and _CUDA in onnxruntime.get_available_providers()
-    )
-    return (_CUDA,) * wanted + ("CPUExecutionProvider",)
-
-
 class Encoder:
     """Parses and encodes sentences. Safe to share between threads, and to fork or pickle."""
 
     def __init__(self, files: storage.Files) -> None:
-        self.files, self._session = files, cache(self._open)
+        self.files, self._session = files, open_session(files["encoder.onnx"])
         meta, arrays = storage.unpack(files)
         self.version: str = meta["version"]
         self._markers = tuple(meta["markers"])
@@ -83,16 +54,6 @@ class Encoder:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load_encoder, (self.files,)
-
-    def _open(self, providers: tuple[str, ...]) -> Any:
-        import onnxruntime
-
-        # The session has no threads of its own, which a fork would lose; `__call__` brings them.
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.enable_mem_pattern = False
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        return onnxruntime.InferenceSession(self.files["encoder.onnx"], options, list(providers))
 
     @cached_property
     def _split(self) -> PieceSplitter:
@@ -139,7 +100,7 @@ class Encoder:
         runs = threads * math.ceil(ends[-1] / threads / _PIECES_PER_RUN)
         groups = np.split(order, np.flatnonzero(np.diff((ends - 1) * runs // ends[-1])) + 1)
         batches = [[pieces[k] for k in group] for group in groups]
-        run = partial(self._run, self._session(_providers()))
+        run = partial(self._run, self._session.load())
         if threads > 1 and len(groups) > 1:
             with ThreadPoolExecutor(threads) as pool:
                 results = list(pool.map(run, batches))
@@ -165,7 +126,7 @@ class Encoder:
                 for words, points in zip(batch, cuts, strict=True)
                 for a, b in zip(points, points[1:], strict=False)
             ]
-            parts = iter(self._parts(stretches, threads or _default_threads(os.getpid())))
+            parts = iter(self._parts(stretches, threads or default_threads()))
             for words, points in zip(batch, cuts, strict=True):
                 yield _assemble(words, points, [next(parts) for _ in points[1:]])
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
-from ..models.discourse_new import DiscourseNew
-from ..models.new_and_old import OLD, noun_phrases
+from ..models.reference.discourse_new import DiscourseNew
+from ..models.reference.new_and_old import OLD, noun_phrases
 
 
 def detection_accuracy(model: DiscourseNew, documents: Iterable[Discourse]) -> dict[str, float]:

@@ -1,1 +1,1 @@
-"""Whatever needs torch: training loops, networks and their export to ONNX."""
+"""Training: `any_model` for the models by name, and whatever needs torch."""

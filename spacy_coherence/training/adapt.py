@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from ..entities.discourse import Discourse, ParsedSentence
-from ..models import pair_layer as layer
 from ..models.networks.backend import Backend
 from ..models.networks.sentences import pool_sentences
-from ..models.neural import Neural
-from ..models.reading import PLAIN_BLEND
+from ..models.neural import pair_layer as layer
+from ..models.neural.model import Neural
+from ..models.neural.reading import PLAIN_BLEND
 from ..syntax.encoding import USE_SIZE
 from .damage import Example
 from .order_head import order_losses, pair_outputs

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..models.pair_layer import word_key
+from ..models.neural.pair_layer import word_key
 from ..syntax.encoding import TOPIC_SIZE
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree

@@ -15,7 +15,7 @@ from ..models import base
 from ..models.calibration import calibrate, stretches
 from ..models.networks.backend import Backend
 from ..models.networks.network import Network, hinge
-from ..models.neural import Neural
+from ..models.neural.model import Neural
 from ..tasks import discrimination
 from . import adapt
 from .loop import EarlyStopping, train

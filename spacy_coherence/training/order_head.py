@@ -10,7 +10,7 @@ from torch import nn
 from torch.nn import functional as F
 
 from ..assessment.connectives import opening_connective
-from ..models import pair_layer as layer
+from ..models.neural import pair_layer as layer
 from ..models.orders import identity, insertions, shuffles
 from ..syntax.encoding import IS_FIRST, ORDER_SIZE, TOPIC_SIZE
 from .damage import Example

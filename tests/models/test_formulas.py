@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import from_grid, from_trees
 
-from spacy_coherence.models import hmm
-from spacy_coherence.models.barzilay_lapata import RankerSettings, transition_shares
-from spacy_coherence.models.multiple_rank import align, average_continuity, dissimilarity
+from spacy_coherence.models.grids.barzilay_lapata import RankerSettings, transition_shares
+from spacy_coherence.models.grids.multiple_rank import align, average_continuity, dissimilarity
+from spacy_coherence.models.lexical import hmm
 from spacy_coherence.models.orders import identity, near_swaps
 from spacy_coherence.models.registry import load_model, model_class
 

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from samples import ASSETS
 
+from spacy_coherence.runtime import _providers
 from spacy_coherence.syntax.chart import best_brackets
-from spacy_coherence.syntax.encoder import _providers, bundled_encoder
+from spacy_coherence.syntax.encoder import bundled_encoder
 from spacy_coherence.syntax.pieces import MAX_WORDS, cut_points
 from spacy_coherence.syntax.treebank import read_documents
 from spacy_coherence.tasks.parsing import bracket_scores

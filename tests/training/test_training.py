@@ -9,8 +9,8 @@ from samples import ASSETS, GOOD
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
+from spacy_coherence.models.neural.reading import PLAIN_BLEND, Reading  # noqa: E402
 from spacy_coherence.models.orders import insertions  # noqa: E402
-from spacy_coherence.models.reading import PLAIN_BLEND, Reading  # noqa: E402
 from spacy_coherence.models.registry import load_model  # noqa: E402
 from spacy_coherence.syntax.encoder import Encoder  # noqa: E402
 from spacy_coherence.syntax.treebank import read_documents, read_tree  # noqa: E402

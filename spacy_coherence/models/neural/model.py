@@ -4,12 +4,12 @@ from functools import cached_property
 
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from . import base
-from .calibration import gains
+from ...entities.discourse import Discourse
+from .. import base
+from ..calibration import gains
+from ..trainable import Trainable, TrainingSettings
 from .pair_layer import SHAPES, nearby_pairs
 from .reading import Reading
-from .trainable import Trainable, TrainingSettings
 
 
 class Neural(Trainable):

@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..entities.mentions import OTHER
-from . import base
+from ...entities.discourse import Discourse
+from ...entities.mentions import OTHER
+from .. import base
+from ..orders import identity, near_swaps, shuffles
 from .columns import EDGE, N_SYMBOLS, Columns, history_digits, history_symbols
-from .orders import identity, near_swaps, shuffles
 
 _COSTS = (0.01, 0.1, 1.0, 10.0)
 _FOLDS = 4

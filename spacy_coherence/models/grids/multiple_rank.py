@@ -7,12 +7,12 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..errors import CoherenceError
-from ..syntax.words import content_stems
-from . import base
+from ...entities.discourse import Discourse
+from ...errors import CoherenceError
+from ...syntax.words import content_stems
+from .. import base
+from ..orders import identity, kendall_tau
 from .barzilay_lapata import BarzilayLapata, RankerSettings, fit_ranker, transition_shares
-from .orders import identity, kendall_tau
 
 _ALPHA = 0.01
 

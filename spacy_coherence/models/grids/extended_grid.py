@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..entities.features import N_VALUES, bundled_lexicon, entity_features, lexicon_map
-from ..entities.grid import N_FEATURES
-from . import base, linear
+from ...entities.discourse import Discourse
+from ...entities.features import N_VALUES, bundled_lexicon, entity_features, lexicon_map
+from ...entities.grid import N_FEATURES
+from .. import base, linear
+from ..orders import identity
 from .columns import EDGE, N_SYMBOLS, Columns, history_digits, history_symbols
 from .naive_grid import salience_classes
-from .orders import identity
 
 _NAMES = (
     "unlinkable",

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from pydantic import AliasChoices, Field
 
-from ..entities.discourse import Discourse
-from . import base, lexical, linear
-from .orders import identity, shuffles
-from .tables import PairTable, padded
+from ...entities.discourse import Discourse
+from .. import base, linear
+from ..orders import identity, shuffles
+from ..tables import PairTable, padded
+from . import word_tables
 
 
 class WordPairs(base.Model):
@@ -36,12 +37,12 @@ class WordPairs(base.Model):
     def _fit(cls, documents: Iterable[Discourse], settings: Any) -> base.Arrays:
         from scipy import sparse
 
-        words = lexical.content_vocabulary(documents, settings.max_words)
-        ids, rng = lexical.word_ids(words), np.random.default_rng(settings.seed)
+        words = word_tables.content_vocabulary(documents, settings.max_words)
+        ids, rng = word_tables.word_ids(words), np.random.default_rng(settings.seed)
         examples, found = [], []
         labels: list[bool] = []
         for discourse in documents:
-            n, bags = len(discourse), lexical.Bags(discourse, ids, [lexical.START])
+            n, bags = len(discourse), word_tables.Bags(discourse, ids, [word_tables.START])
             for is_real, order in (
                 ((True, identity(n)), (False, shuffles(n, 1, rng))) if n > 1 else ()
             ):
@@ -67,17 +68,17 @@ class WordPairs(base.Model):
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        return lexical.word_ids(self.arrays["words"])
+        return word_tables.word_ids(self.arrays["words"])
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         n, reach, bias = len(discourse), self.settings.prev_s, self.arrays["bias"][0]
-        bags = lexical.Bags(discourse, self._ids, [lexical.START])
+        bags = word_tables.Bags(discourse, self._ids, [word_tables.START])
 
         def compute(contexts: np.ndarray, sentences: np.ndarray) -> np.ndarray:
             pair, _, owner, wanted = bags.products(contexts, sentences)
             return np.bincount(
                 pair[owner],
-                self.arrays["weights"][lexical.find(self.arrays["keys"], wanted)],
+                self.arrays["weights"][word_tables.find(self.arrays["keys"], wanted)],
                 len(sentences),
             )
 
@@ -101,6 +102,6 @@ class WordPairs(base.Model):
     def parameters(self) -> Iterator[str]:
         yield "Weights towards a real order, for a word and one in the sentence after it:"
         yield from linear.strongest(
-            lexical.pair_names(self.arrays["words"], self.arrays["keys"]),
+            word_tables.pair_names(self.arrays["words"], self.arrays["keys"]),
             self.arrays["weights"][:-1],
         )

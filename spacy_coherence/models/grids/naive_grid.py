@@ -7,11 +7,11 @@ from typing import Annotated, Any, Literal
 import numpy as np
 from pydantic import BeforeValidator, Field
 
-from ..entities.discourse import Discourse
-from ..entities.grid import EntityGrid
-from . import base
+from ...entities.discourse import Discourse
+from ...entities.grid import EntityGrid
+from .. import base
+from ..orders import identity
 from .columns import EDGE, N_SYMBOLS, Columns, history_symbols
-from .orders import identity
 
 Generativity = Annotated[
     Literal["NOT_GEN", "SLIGHTLY_GEN", "MORE_GEN", "REALLY_GEN"],

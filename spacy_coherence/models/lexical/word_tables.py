@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from ..entities.discourse import Discourse, ParsedSentence
-from ..syntax.trees import NOUNS, VERBS
-from .tables import ragged
+from ...entities.discourse import Discourse, ParsedSentence
+from ...syntax.trees import NOUNS, VERBS
+from ..tables import ragged
 
 UNKNOWN, START = 0, 1
 _CONTENT = NOUNS | VERBS

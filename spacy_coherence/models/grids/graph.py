@@ -6,9 +6,9 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from . import base
-from .tables import positions
+from ...entities.discourse import Discourse
+from .. import base
+from ..tables import positions
 
 
 class EntityGraph(base.Model):

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities import pronouns as pr
-from ..entities.discourse import Discourse, gold_chains
-from ..entities.mentions import OTHER
-from ..syntax.trees import NOUNS, Tree
-from . import base
-from .orders import identity
-from .tables import positions
+from ...entities import pronouns as pr
+from ...entities.discourse import Discourse, gold_chains
+from ...entities.mentions import OTHER
+from ...syntax.trees import NOUNS, Tree
+from .. import base
+from ..orders import identity
+from ..tables import positions
 
 _CANDIDATES = 15
 _RANKS = np.array([0, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5])

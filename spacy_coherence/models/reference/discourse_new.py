@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..entities.mentions import Mention
-from ..errors import CoherenceError
-from ..syntax.heads import head_path
-from ..syntax.trees import PROPER_NOUNS, Tree
-from . import base, linear
+from ...entities.discourse import Discourse
+from ...entities.mentions import Mention
+from ...errors import CoherenceError
+from ...syntax.heads import head_path
+from ...syntax.trees import PROPER_NOUNS, Tree
+from .. import base, linear
 from .new_and_old import OLD, SINGLETON, NounPhrase, first_mention_scorer, noun_phrases
 
 _MAX_COUNTED = 12

@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse, ParsedSentence
-from ..syntax.trees import PROPER_NOUNS, PUNCTUATION
-from . import base, hmm, lexical
+from ...entities.discourse import Discourse, ParsedSentence
+from ...syntax.trees import PROPER_NOUNS, PUNCTUATION
+from .. import base
+from . import hmm, word_tables
 
 _DATES = frozenset(name.lower() for name in (*calendar.month_name[1:], *calendar.day_name))
 _MOST_CLUSTERED = 4000
@@ -36,12 +37,13 @@ def _bigrams(sentences: Iterable[ParsedSentence], ids: dict[str, int]) -> tuple[
 
     rows = [
         np.array(
-            [lexical.START, *(ids.get(w, lexical.UNKNOWN) for w in general_words(s))], np.int64
+            [word_tables.START, *(ids.get(w, word_tables.UNKNOWN) for w in general_words(s))],
+            np.int64,
         )
         for s in sentences
     ]
     keys, columns = np.unique(
-        np.hstack([np.zeros(0, np.int64), *(lexical.pair_key(r[:-1], r[1:]) for r in rows)]),
+        np.hstack([np.zeros(0, np.int64), *(word_tables.pair_key(r[:-1], r[1:]) for r in rows)]),
         return_inverse=True,
     )
     bounds = np.cumsum([0, *(len(row) - 1 for row in rows)])
@@ -57,7 +59,7 @@ class _Emissions:
         self, keys: np.ndarray, counts: np.ndarray, n_words: int, smoothing: float
     ) -> None:
         self._keys, self._counts = keys, np.vstack([counts, np.zeros(counts.shape[1])]) + smoothing
-        first = lexical.split_key(keys)[0]
+        first = word_tables.split_key(keys)[0]
         self._totals = np.full((n_words, counts.shape[1]), smoothing * n_words)
         np.add.at(self._totals, first, counts)
         seen = np.bincount(first, (self._counts[:-1] / self._totals[first]).max(1), n_words)
@@ -65,8 +67,8 @@ class _Emissions:
         self._complements = n_words - seen - unseen
 
     def __call__(self, keys: np.ndarray) -> np.ndarray:
-        first = lexical.split_key(keys)[0]
-        chances = self._counts[lexical.find(self._keys, keys)] / self._totals[first]
+        first = word_tables.split_key(keys)[0]
+        chances = self._counts[word_tables.find(self._keys, keys)] / self._totals[first]
         return np.log(np.c_[chances, (1 - chances.max(1)).clip(1e-12) / self._complements[first]])
 
 
@@ -109,11 +111,11 @@ class ContentHMM(base.Model):
 
     @classmethod
     def _fit(cls, documents: Iterable[Discourse], settings: Any) -> base.Arrays:
-        words = lexical.vocabulary(
+        words = word_tables.vocabulary(
             (general_words(s) for d in documents for s in d.sentences), settings.max_words
         )
         keys, bigrams = _bigrams(
-            (s for d in documents for s in d.sentences), lexical.word_ids(words)
+            (s for d in documents for s in d.sentences), word_tables.word_ids(words)
         )
         base.require(len(keys) and bigrams.shape[0] > 1, "two sentences of words")
         cuts = np.cumsum([len(d) for d in documents if len(d)])[:-1]
@@ -140,7 +142,7 @@ class ContentHMM(base.Model):
     @cached_property
     def _tables(self) -> tuple[dict[str, int], _Emissions]:
         words, keys, counts = (self.arrays[name] for name in ("words", "keys", "counts"))
-        return lexical.word_ids(words), _Emissions(
+        return word_tables.word_ids(words), _Emissions(
             keys, counts.astype(float), len(words), self.settings.smoothing
         )
 
@@ -158,7 +160,7 @@ class ContentHMM(base.Model):
         names = np.array(
             [
                 name.replace(" -> ", " ")
-                for name in lexical.pair_names(self.arrays["words"], self.arrays["keys"])
+                for name in word_tables.pair_names(self.arrays["words"], self.arrays["keys"])
             ]
         )
         yield from hmm.describe_states(self.arrays["transitions"], names, self.arrays["counts"])

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from . import base
+from ...entities.discourse import Discourse
+from .. import base
+from ..orders import identity
 from .choices import Choices, Slots, n_contexts
 from .columns import N_SYMBOLS, history_symbols
 from .naive_grid import GridSettings
-from .orders import identity
 
 _MAX_COUNT = 15
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from . import base, lexical
-from .tables import PairTable, padded
+from ...entities.discourse import Discourse
+from .. import base
+from ..tables import PairTable, padded
+from . import word_tables
 
 
 def _neighbours(n: int, backward: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -34,9 +35,9 @@ def _pair_keys(documents: Iterable[Discourse], ids: dict[str, int], settings: An
 
     for discourse in documents:
         pending.append(
-            lexical.Bags(discourse, ids).products(*_neighbours(len(discourse), settings.backward))[
-                3
-            ]
+            word_tables.Bags(discourse, ids).products(
+                *_neighbours(len(discourse), settings.backward)
+            )[3]
         )
         waiting += len(pending[-1])
         if waiting > max(len(keys) // 2, 100_000):
@@ -66,11 +67,11 @@ class IBM1(base.Model):
 
     @classmethod
     def _fit(cls, documents: Iterable[Discourse], settings: Any) -> base.Arrays:
-        words = lexical.content_vocabulary(documents, settings.max_words)
-        ids = lexical.word_ids(words)
+        words = word_tables.content_vocabulary(documents, settings.max_words)
+        ids = word_tables.word_ids(words)
         keys = _pair_keys(documents, ids, settings)
         base.require(len(keys), "neighbouring sentences with nouns or verbs")
-        sources = lexical.split_key(keys)[0]
+        sources = word_tables.split_key(keys)[0]
         # The table's last entry is the zero of every pair that is not in it.
         table, null = (
             np.r_[np.full(len(keys), 1 / len(words)), 0],
@@ -79,10 +80,10 @@ class IBM1(base.Model):
         for _ in range(settings.iterations):
             counts, null_counts = np.zeros(len(table)), np.ones(len(null))
             for discourse in documents:
-                _, word, owner, wanted = lexical.Bags(discourse, ids).products(
+                _, word, owner, wanted = word_tables.Bags(discourse, ids).products(
                     *_neighbours(len(discourse), settings.backward)
                 )
-                places, from_null = lexical.find(keys, wanted), (1 + settings.bias) * null[word]
+                places, from_null = word_tables.find(keys, wanted), (1 + settings.bias) * null[word]
                 totals = from_null + np.bincount(owner, table[places], len(word))
                 np.add.at(counts, places, table[places] / totals[owner])
                 np.add.at(null_counts, word, from_null / totals)
@@ -99,16 +100,18 @@ class IBM1(base.Model):
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        return lexical.word_ids(self.arrays["words"])
+        return word_tables.word_ids(self.arrays["words"])
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
-        n, settings, bags = len(discourse), self.settings, lexical.Bags(discourse, self._ids)
+        n, settings, bags = len(discourse), self.settings, word_tables.Bags(discourse, self._ids)
 
         def compute(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
             contexts, sentences = (later, earlier) if settings.backward else (earlier, later)
             pair, word, owner, wanted = bags.products(contexts, sentences)
             aligned = np.bincount(
-                owner, self.arrays["table"][lexical.find(self.arrays["keys"], wanted)], len(word)
+                owner,
+                self.arrays["table"][word_tables.find(self.arrays["keys"], wanted)],
+                len(word),
             )
             chances = ((1 + settings.bias) * self.arrays["null"][word] + aligned) / (
                 bags.sizes[contexts][pair] + 1 + settings.bias
@@ -130,7 +133,7 @@ class IBM1(base.Model):
     def parameters(self) -> Iterator[str]:
         words, keys, table = (self.arrays[name] for name in ("words", "keys", "table"))
         yield f"{len(words)} words and {len(keys)} pairs. What the commonest words generate:"
-        sources, targets = lexical.split_key(keys)
+        sources, targets = word_tables.split_key(keys)
         for source in np.unique(sources)[:40]:
             rows = np.flatnonzero(sources == source)
             yield f"{words[source]}: " + ", ".join(

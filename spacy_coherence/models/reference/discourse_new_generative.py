@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..entities.mentions import Mention
-from . import base, linear
+from ...entities.discourse import Discourse
+from ...entities.mentions import Mention
+from .. import base, linear
 from .discourse_new import modifiers
 from .new_and_old import NEW, OLD, first_mention_scorer, noun_phrases
 

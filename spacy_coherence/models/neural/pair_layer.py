@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..syntax.encoding import ORDER_SIZE, TOPIC_SIZE, USE_SIZE
-from ..syntax.words import content_stem
-from .tables import earliest, ragged
+from ...syntax.encoding import ORDER_SIZE, TOPIC_SIZE, USE_SIZE
+from ...syntax.words import content_stem
+from ..tables import earliest, ragged
 
 # An order's score adds, for every two sentences at most REACH apart, the pair's output in the
 # column for their distance.

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ..entities.grid import EntityGrid
-from ..entities.mentions import ABSENT, SUBJECT
-from ..errors import CoherenceError
+from ...entities.grid import EntityGrid
+from ...entities.mentions import ABSENT, SUBJECT
+from ...errors import CoherenceError
+from ..tables import padded, positions
 from .columns import EDGE, N_SYMBOLS, history_digits
 from .naive_grid import GridSettings, salience_classes
-from .tables import padded, positions
 
 MAX_SENTENCES = 1500
 

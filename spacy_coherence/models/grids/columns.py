@@ -9,10 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..entities.grid import EntityGrid
-from ..entities.mentions import ABSENT, ROLE_SYMBOLS
-from .base import Scorer, in_batches
-from .tables import WindowTable, positions
+from ...entities.grid import EntityGrid
+from ...entities.mentions import ABSENT, ROLE_SYMBOLS
+from ..base import Scorer, in_batches
+from ..tables import WindowTable, positions
 
 EDGE = 4  # START in a history, END as an outcome
 N_SYMBOLS = 5

@@ -11,12 +11,13 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import Field
 
-from ..entities.discourse import Discourse
-from ..syntax.trees import NOUNS
-from . import base, hmm, lexical
+from ...entities.discourse import Discourse
+from ...syntax.trees import NOUNS
+from .. import base
+from ..lexical import hmm, word_tables
+from ..lexical.content_hmm import general_words
+from ..orders import identity
 from .choices import Choices, Slots
-from .content_hmm import general_words
-from .orders import identity
 from .relaxed_grid import RelaxedGrid, RelaxedSettings, log_chances
 
 _TABLES = ("other", "new", "known")
@@ -31,10 +32,10 @@ class _Text:
     def __init__(self, discourse: Discourse, settings: Any, ids: Mapping[str, int]) -> None:
         self.slots = Slots(discourse.grid, settings)
         self.heads = np.array(
-            [ids.get(head[:24], lexical.UNKNOWN) for head in discourse.grid.heads], int
+            [ids.get(head[:24], word_tables.UNKNOWN) for head in discourse.grid.heads], int
         )
         words = [
-            (i, ids.get(word, lexical.UNKNOWN))
+            (i, ids.get(word, word_tables.UNKNOWN))
             for i, each in enumerate(_other_words(discourse))
             for word in each
         ]
@@ -129,8 +130,8 @@ class TopicGrid(base.Model):
             for d in documents
             for bag in (*_other_words(d), [head[:24] for head in d.grid.heads])
         )
-        arrays["words"] = lexical.vocabulary(bags, settings.max_words)
-        ids = lexical.word_ids(arrays["words"])
+        arrays["words"] = word_tables.vocabulary(bags, settings.max_words)
+        ids = word_tables.word_ids(arrays["words"])
         texts = [_Text(discourse, settings, ids) for discourse in documents if len(discourse)]
         choices = [Choices(text.slots, identity(text.slots.grid.n_sentences)) for text in texts]
         rng = np.random.default_rng(settings.seed)
@@ -164,7 +165,7 @@ class TopicGrid(base.Model):
 
     @cached_property
     def _tables(self) -> tuple[dict[str, int], _Topics]:
-        return lexical.word_ids(self.arrays["words"]), _Topics(self.arrays, self.settings)
+        return word_tables.word_ids(self.arrays["words"]), _Topics(self.arrays, self.settings)
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         ids, topics = self._tables

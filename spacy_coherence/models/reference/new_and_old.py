@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..entities.discourse import Discourse, ParsedSentence
-from ..entities.mentions import Mention
-from ..syntax.trees import NOUNS
-from .base import Scorer
-from .tables import earliest
+from ...entities.discourse import Discourse, ParsedSentence
+from ...entities.mentions import Mention
+from ...syntax.trees import NOUNS
+from ..base import Scorer
+from ..tables import earliest
 
 NEW, OLD, SINGLETON = range(3)
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pydantic import Field
 
-from ..entities import pronouns as pr
-from ..entities.discourse import Discourse
-from ..entities.mentions import OBJECT, SUBJECT
-from ..syntax.trees import NOUNS
-from . import base
-from .tables import PairTable, padded, positions, ragged
+from ...entities import pronouns as pr
+from ...entities.discourse import Discourse
+from ...entities.mentions import OBJECT, SUBJECT
+from ...syntax.trees import NOUNS
+from .. import base
+from ..tables import PairTable, padded, positions, ragged
 
 _ANAPHORIC, _NULL_IT, _NULL = 0.147, 0.0147, 0.004
 # Sentence distance, candidate role, word distance, pronoun offset, pronoun kind, candidate kind

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
-from ..entities.discourse import Discourse
-from ..syntax.encoding import IS_FIRST, IS_KNOWN, MARK_SIZE, USE_SIZE, VECTOR_SIZE
+from ...entities.discourse import Discourse
+from ...syntax.encoding import IS_FIRST, IS_KNOWN, MARK_SIZE, USE_SIZE, VECTOR_SIZE
+from ..base import Arrays, Scorer
+from ..tables import PairTable
 from . import pair_layer as layer
-from .base import Arrays, Scorer
-from .tables import PairTable
 
 # An order's score is a blend of terms, weighted on held-out texts. The terms: each of a sentence's
 # traits when it is first, when last, and by how late it stands; three for the first use of each

@@ -1,0 +1,1 @@
+"""Models of which words follow which, and of topics."""

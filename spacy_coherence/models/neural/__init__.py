@@ -1,0 +1,1 @@
+"""The bundled neural model, a light layer over the encoder's sentence vectors."""

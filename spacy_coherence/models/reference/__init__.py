@@ -1,0 +1,1 @@
+"""Models of how things are referred to: first mentions and pronouns."""
