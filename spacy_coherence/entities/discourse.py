@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -133,36 +133,49 @@ class Discourse:
         )
 
 
+def grid_of(
+    sentences: Sequence[ParsedSentence], keys: Sequence[Sequence[str | int | None]]
+) -> tuple[EntityGrid, list[list[int]]]:
+    """The grid in which mentions with one key are one entity, and each mention's column or -1."""
+    columns: dict[str | int, int] = {}
+    entity_ids = [
+        [-1 if key is None else columns.setdefault(key, len(columns)) for key in row]
+        for row in keys
+    ]
+    roles: dict[tuple[int, int], int] = {}
+    for i, (sentence, entities) in enumerate(zip(sentences, entity_ids, strict=True)):
+        for mention, entity in zip(sentence.mentions, entities, strict=True):
+            if entity >= 0 and roles.get((entity, i), 0) < mention.role:
+                roles[entity, i] = mention.role
+    cells = np.array([(*place, role) for place, role in sorted(roles.items())], int).reshape(-1, 3)
+    return EntityGrid(tuple(map(str, columns)), len(sentences), cells), entity_ids
+
+
+def head_key(mention: Mention) -> str | None:
+    """What links a mention that is in no chain. Pronouns and numbers are then no entities."""
+    return None if mention.is_pronoun or mention.word.isdigit() else mention.word
+
+
 def _link(
     sentences: Sequence[ParsedSentence], chains: Chains | None
 ) -> tuple[EntityGrid, list[list[int]]]:
-    columns: dict[Hashable, int] = {}
-    members: list[list[Mention]] = []
-    roles: dict[tuple[int, int], int] = {}
-    entity_ids = []
-    for i, sentence in enumerate(sentences):
-        ids = []
-        for k, mention in enumerate(sentence.mentions):
-            chain = chains[i][k] if chains else None
-            if chain is None and (mention.is_pronoun or mention.word.isdigit()):
-                ids.append(-1)
-                continue
-            entity = columns.setdefault(mention.word if chain is None else chain, len(columns))
-            if entity == len(members):
-                members.append([])
-            members[entity].append(mention)
-            if roles.get((entity, i), 0) < mention.role:
-                roles[entity, i] = mention.role
-            ids.append(entity)
-        entity_ids.append(ids)
-    cells = np.array([(*place, role) for place, role in sorted(roles.items())], int).reshape(-1, 3)
-    names = [key if isinstance(key, str) else _chain_name(members[k]) for key, k in columns.items()]
-    if chains:  # Two chains may have one head.
-        uses: Counter[str] = Counter()
-        for k, name in enumerate(names):
-            uses[name] += 1
-            names[k] = name if uses[name] == 1 else f"{name}#{uses[name]}"
-    return EntityGrid(tuple(names), len(sentences), cells), entity_ids
+    if not chains:
+        return grid_of(sentences, [list(map(head_key, s.mentions)) for s in sentences])
+    members: dict[str | int, list[Mention]] = defaultdict(list)
+    keys: list[list[str | int | None]] = []
+    for sentence, row in zip(sentences, chains, strict=True):
+        keys.append([])
+        for mention, chain in zip(sentence.mentions, row, strict=True):
+            keys[-1].append(key := head_key(mention) if chain is None else chain)
+            if key is not None:
+                members[key].append(mention)
+    names = []
+    uses: Counter[str] = Counter()
+    for name in map(_chain_name, members.values()):
+        uses[name] += 1  # Two chains may have one head.
+        names.append(name if uses[name] == 1 else f"{name}#{uses[name]}")
+    grid, entity_ids = grid_of(sentences, keys)
+    return replace(grid, entities=tuple(names)), entity_ids
 
 
 def _chain_name(mentions: Sequence[Mention]) -> str:
