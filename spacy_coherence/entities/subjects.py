@@ -11,13 +11,16 @@ from ..syntax.trees import NOUNS, PROPER_NOUNS
 from ..syntax.words import FUNCTION_WORDS, stem, word_set
 from .discourse import Chains, Discourse, ParsedSentence, grid_of
 from .mentions import Mention
-from .pronouns import FEMININE, MASCULINE, pronoun_agreement
+from .pronouns import AGREEMENT, FEMININE, MASCULINE, pronoun_agreement
 
 # Tagged as nouns, but they name nothing that a text could be about.
 _EMPTY_NOUNS = FUNCTION_WORDS | word_set(
     "one ones none someone anyone everyone somebody anybody everybody nobody something anything "
     "everything nothing thing things lot lots others etc"
 )
+
+# Someone known only by a pronoun can still be a text's main subject.
+_UNNAMED = {MASCULINE: "he", FEMININE: "she"}
 
 # A sentence, and a mention's index in it.
 _Place = tuple[int, int]
@@ -52,14 +55,13 @@ def _nouns(sentences: Sequence[ParsedSentence]) -> dict[_Place, str]:
     return labels
 
 
-def _unnamed_person(mention: Mention) -> str | None:
-    """A narrator, or someone known only as "he" or "she", can be a text's main subject."""
-    agreement = pronoun_agreement(mention)
-    if agreement is None or agreement.plural:
-        return None
-    return (
-        "I" if agreement.person == 1 else {MASCULINE: "he", FEMININE: "she"}.get(agreement.gender)
-    )
+def _narrator(sentences: Sequence[ParsedSentence]) -> dict[_Place, str]:
+    return {
+        (i, k): "I"
+        for i, sentence in enumerate(sentences)
+        for k, mention in enumerate(sentence.mentions)
+        if pronoun_agreement(mention) == AGREEMENT["i"]
+    }
 
 
 def _label_chain(chain: dict[_Place, Mention], labels: dict[_Place, str]) -> None:
@@ -68,8 +70,8 @@ def _label_chain(chain: dict[_Place, Mention], labels: dict[_Place, str]) -> Non
     name = max((labels[place] for place in nouns if chain[place].is_proper), key=len, default=None)
     latest = labels[nouns[0]] if nouns else None
     for place, mention in chain.items():
-        if pronoun_agreement(mention):
-            if label := name or latest or _unnamed_person(mention):
+        if agreement := pronoun_agreement(mention):
+            if label := name or latest or _UNNAMED.get(agreement.gender):
                 labels[place] = label
         elif name and mention.is_proper and place in labels:
             labels[place] = name
@@ -87,6 +89,7 @@ def subjects(sentences: Sequence[ParsedSentence], chains: Chains) -> Discourse:
                 members[chain][i, k] = mention
     for chain_members in members.values():
         _label_chain(chain_members, labels)
+    labels = _narrator(sentences) | labels
     # A noun in a heading or at the start of a sentence may be taken for a name.
     spelling = {label.lower(): label for label in sorted(set(labels.values()))}
     rows = [
