@@ -10,11 +10,11 @@ import spacy
 from spacy.tokens import Doc
 
 from scripts.weights.workspace import parse_texts
-from spacy_coherence.cli.inputs import read_records
-from spacy_coherence.cli.records import Columns, Record
-from spacy_coherence.cli.running import Setup, discourses
-from spacy_coherence.cli.workers import Workers, run
+from spacy_coherence.batch.running import Setup, discourses
+from spacy_coherence.batch.workers import Workers, run
 from spacy_coherence.entities.discourse import Discourse
+from spacy_coherence.formats.inputs import read_paths
+from spacy_coherence.formats.records import Columns, Record
 from spacy_coherence.syntax.encoder import bundled_encoder
 from spacy_coherence.syntax.treebank import read_documents
 from spacy_coherence.training import prose
@@ -34,7 +34,7 @@ def read(texts: Sequence[str]) -> list[Discourse]:
         run(
             discourses,
             Setup(),
-            [Record(str(k), Path(), text) for k, text in enumerate(texts)],
+            [Record(str(k), text) for k, text in enumerate(texts)],
             Workers(1),
         )
     )
@@ -76,7 +76,7 @@ def wsj_sample(corpora: Path) -> list[Discourse]:
 
 
 def grids(paths: Sequence[Path]) -> list[Discourse]:
-    return [record.grid for record in read_records(paths, Columns()) if record.grid is not None]
+    return [record.grid for record in read_paths(paths, Columns()) if record.grid is not None]
 
 
 def wsj_grid_paths(corpora: Path, split: str) -> list[Path]:

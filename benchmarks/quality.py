@@ -25,11 +25,12 @@ from spacy_coherence.assessment.results import Layout
 from spacy_coherence.assessment.signals import SIGNALS
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.entities.resolver import bundled_resolver
+from spacy_coherence.formats.conllu import read_conllu
 from spacy_coherence.models.joint import Joint, OrderModel
 from spacy_coherence.pipeline import state
 from spacy_coherence.tasks import discrimination, insertion
 from spacy_coherence.tasks.agreement import agreement, with_median
-from spacy_coherence.tasks.coreference import align, conll_f1, read_conllu
+from spacy_coherence.tasks.coreference import align, conll_f1
 from spacy_coherence.training import gold_trees, prose
 
 from . import data

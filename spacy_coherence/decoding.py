@@ -1,8 +1,9 @@
 """Bytes to text."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Callable, Iterator
 from itertools import islice
-from pathlib import Path
+from typing import IO
 
 from .errors import CoherenceError
 
@@ -23,9 +24,9 @@ def decode(data: bytes) -> str:
     return _read(data)[0]
 
 
-def text_lines(path: Path) -> Iterator[str]:
+def text_lines(opener: Callable[[], IO[bytes]]) -> Iterator[str]:
     """A file's lines with their endings, without holding a large file in memory."""
-    with path.open("rb") as file:
+    with opener() as file:
         start = file.read(4096)
         # Only bytes outside ASCII tell encodings apart, and the first may come late.
         rest = (
@@ -34,6 +35,6 @@ def text_lines(path: Path) -> Iterator[str]:
             + b"".join(islice((line for line in file if not line.isascii()), 500))
         )
     encoding = _read(start if 0 in start else rest)[1]
-    with path.open(encoding=encoding, errors="replace", newline="") as text:
+    with io.TextIOWrapper(opener(), encoding, errors="replace", newline="") as text:
         yield text.readline().removeprefix("\ufeff")
         yield from text

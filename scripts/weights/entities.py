@@ -8,9 +8,10 @@ from spacy_coherence import storage
 from spacy_coherence.entities import features
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.entities.grid import N_FEATURES
+from spacy_coherence.formats.conllu import read_conllu
 from spacy_coherence.models.registry import save_model, train_model
 from spacy_coherence.syntax.encoder import bundled_encoder
-from spacy_coherence.tasks.coreference import GoldDocument, align, read_conllu, with_gold_chains
+from spacy_coherence.tasks.coreference import GoldDocument, align, with_gold_chains
 from spacy_coherence.training.coreference import read_lexicon, train_resolver
 from spacy_coherence.training.gold_trees import gum_files
 

@@ -8,14 +8,8 @@ from typing import Annotated
 import typer
 
 from ..assessment.assessor import bundled_assessor
-from ..entities.discourse import Discourse
-from ..tasks import downstream
-from . import options
-from .rated import listed_pairs
-from .records import Columns, Record
-from .running import Setup, discourses, joint_model, model_sources
-from .screen import print_figures
-from .task_files import (
+from ..batch.running import Setup, discourses, joint_model, model_sources
+from ..batch.task_files import (
     DialogueRow,
     Task,
     TaskColumns,
@@ -23,7 +17,13 @@ from .task_files import (
     read_dialogues,
     read_versions,
 )
-from .workers import Workers, run
+from ..batch.workers import Workers, run
+from ..entities.discourse import Discourse
+from ..formats.rated import listed_pairs
+from ..formats.records import Columns, Record
+from ..tasks import downstream
+from . import options
+from .screen import print_figures
 
 
 def _text_scores(sources: tuple[str, ...], texts: Sequence[Discourse]) -> list[float]:

@@ -6,7 +6,12 @@ from typing import Annotated, Any
 import typer
 from spacy.tokens import Doc
 
+from ..batch.running import Setup, discourses, scored_docs, scoring_setup
+from ..batch.workers import Workers, run
 from ..errors import CoherenceError
+from ..formats.inputs import read_paths
+from ..formats.rated import RatedTable
+from ..formats.records import Columns, Record
 from ..models.reference.discourse_new import DiscourseNew
 from ..models.registry import load_model
 from ..storage import BUNDLED
@@ -15,13 +20,7 @@ from ..tasks.agreement import agreement
 from ..tasks.detection import detection_accuracy
 from ..tasks.parsing import bracket_scores
 from . import downstream, options
-from .inputs import list_files, read_records
-from .rated import RatedTable
-from .records import Columns, Record
-from .running import Setup, discourses, scored_docs
-from .score import scoring_setup
 from .screen import print_figures, print_table
-from .workers import Workers, run
 
 app = typer.Typer(help="Compare scores, trees or labels with people's.", no_args_is_help=True)
 
@@ -95,7 +94,7 @@ def ratings(
     table = RatedTable(paths, Columns(text_column))
     rated, unrated = table.keep_rated(rating_column)
     groups = table.labels(group_column, "--group-column") if group_column else None
-    setup = scoring_setup(parser, coreference, model, rater)
+    setup = scoring_setup(options.named_models(model), rater, parser, coreference)
     rows = list(run(_scores, setup, table.records, Workers(jobs, scheduler), len(rated)))
     columns = {name: [scores[name] for scores, _ in rows] for name in (rows[0][0] if rows else ())}
     figures = agreement(columns, rated, [length for _, length in rows], groups, resamples) | {
@@ -133,9 +132,7 @@ def discourse_new(
         raise CoherenceError(
             f"{model} is a {detector.name} model; this task takes a discourse-new model"
         )
-    documents = run(
-        discourses, Setup(coreference="gold"), read_records(list_files(paths), Columns()), Workers()
-    )
+    documents = run(discourses, Setup(coreference="gold"), read_paths(paths, Columns()), Workers())
     print_figures(detection_accuracy(detector, documents), as_json)
 
 
@@ -143,7 +140,7 @@ def discourse_new(
 def parser(paths: options.Paths, as_json: options.Json = False) -> None:
     """The bundled parser's labelled bracket F1 on treebank files, from their own words."""
     gold = []
-    for record in read_records(list_files(paths), Columns()):
+    for record in read_paths(paths, Columns()):
         if record.error:
             raise CoherenceError(record.error)
         gold += record.trees or []

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from ..errors import CoherenceError
+from ..models.registry import DEFAULT_MODELS
 
 Paths = Annotated[
     list[Path],
@@ -64,6 +65,15 @@ NamedModels = Annotated[
     ),
 ]
 Rater = Annotated[Path | None, typer.Option(help="A folder made by `train rater`.")]
+
+
+def named_models(assignments: list[str] | None) -> dict[str, str]:
+    """The default scores, with those that `--model` adds or replaces."""
+    models = dict(DEFAULT_MODELS)
+    for assignment in assignments or ():
+        name, _, source = assignment.rpartition("=")
+        models[name or Path(source).name.replace("-", "_")] = source
+    return models
 
 
 def parse_assignments(assignments: list[str] | None, option: str) -> dict[str, Any]:

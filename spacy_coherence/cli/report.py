@@ -2,57 +2,37 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.tokens import Doc
 
+from .. import api
+from ..batch.workers import Workers
 from ..errors import CoherenceError
-from ..pipeline.reviews import review_of
+from ..formats.inputs import list_sources, read_records
+from ..formats.outputs import check_output, whole_file
+from ..formats.records import Columns
 from ..report import html
 from ..report.review import Review
 from ..report.terminal import printable
 from . import options
-from .inputs import list_files, read_records
-from .outputs import check_output, whole_file
-from .records import Columns, Record
-from .running import Setup, component, scored_docs
-from .score import scoring_setup
-from .workers import Workers, run
 
 _PAGES = (".html", ".htm")
 
 
-def _reviews(setup: Setup, records: Sequence[Record]) -> list[tuple[Review, Path]]:
-    return [
-        (
-            review_of(doc, record.id, component(setup).reorder(doc))
-            if isinstance(doc, Doc)
-            else Review(record.id, str(doc)),
-            record.path,
-        )
-        for record, doc in zip(records, scored_docs(setup, records), strict=True)
-    ]
-
-
-def _handouts(reviews: Iterable[tuple[Review, Path]], folder: Path) -> Iterator[tuple[Path, str]]:
-    """A page for each text that could be read, named after it and not after where it was kept."""
+def _handouts(reviews: Iterable[Review], folder: Path) -> Iterator[tuple[Path, str]]:
+    """A page for each text that could be read."""
     taken: set[str] = set()
-    for review, path in reviews:
+    for review in reviews:
         if review.version:
-            name = (
-                path.stem + review.name.removeprefix(str(path))
-                if review.name.startswith(str(path))
-                else review.name
-            )
+            name = review.name
             stem = unique = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "text"
             while unique.lower() in taken:
                 unique = f"{stem}-{len(taken) + 1}" if unique == stem else f"{unique}-1"
             taken.add(unique.lower())
-            yield folder / f"{unique}.html", html.handout(replace(review, name=name))
+            yield folder / f"{unique}.html", html.handout(review)
 
 
 def report(
@@ -70,26 +50,28 @@ def report(
     jobs: options.Jobs = None,
 ) -> None:
     """Write the annotated texts as one HTML page, or as handouts."""
-    files = list_files(paths)
+    files = list_sources(paths)
     is_folder = output.is_dir() or not output.suffix and not output.exists()
     if not is_folder:
         check_output(output, files, _PAGES)
-    setup = scoring_setup(parser, coreference, model, rater)
     records = read_records(files, Columns(text_column, id_column))
     reviews = list(
-        run(_reviews, setup, records, Workers(jobs), len(files) if len(files) > 1 else None)
+        api.reviews(
+            records,
+            models=options.named_models(model),
+            rater=rater,
+            parser=parser,
+            coreference=coreference,
+            workers=Workers(jobs),
+        )
     )
-    pages = (
-        _handouts(reviews, output)
-        if is_folder
-        else [(output, html.class_page([review for review, _ in reviews]))]
-    )
+    pages = _handouts(reviews, output) if is_folder else [(output, html.class_page(reviews))]
     for path, page in pages:
         if is_folder:
-            check_output(path, [file for file in files if file.suffix.lower() in _PAGES], _PAGES)
+            check_output(path, [file for file in files if file.ending in _PAGES], _PAGES)
         with whole_file(path) as scratch:
             scratch.write_text(page, "utf8", errors="replace")
-    failed = [review for review, _ in reviews if not review.version]
+    failed = [review for review in reviews if not review.version]
     for review in failed:
         print(printable(review.status), file=sys.stderr)
     print(f"Wrote {output}", file=sys.stderr)

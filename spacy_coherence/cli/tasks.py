@@ -10,20 +10,20 @@ from typing import Annotated, Any, TypeVar
 import numpy as np
 import typer
 
+from ..batch.running import Setup, discourses, joint_model, model_sources
+from ..batch.workers import Workers, run
 from ..decoding import decode
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
+from ..formats.inputs import read_paths
+from ..formats.records import Columns, Record
 from ..models import search
 from ..models.joint import OrderModel
 from ..models.orders import kendall_tau
 from ..report.terminal import printable
 from ..tasks import discrimination, insertion
 from . import options
-from .inputs import list_files, read_records
-from .records import Columns, Record
-from .running import Setup, discourses, joint_model, model_sources
 from .screen import print_figures
-from .workers import Workers, run
 
 T = TypeVar("T")
 Task = Callable[[OrderModel, Discourse, Path], T]
@@ -39,7 +39,7 @@ def _apply(
         model = joint_model(sources or (("grid",) if discourse.parsed is None else ()))
         results.append(
             (
-                task(model, discourse, record.path) if len(discourse) > 1 else None,
+                task(model, discourse, record.path or Path()) if len(discourse) > 1 else None,
                 discourse.is_oracular,
             )
         )
@@ -56,7 +56,9 @@ def _run_task(
     workers: Workers,
 ) -> dict[str, Any]:
     """The summary of a task over all documents of at least two sentences."""
-    records = (replace(r, path=r.path.absolute()) for r in read_records(list_files(paths), columns))
+    records = (
+        replace(r, path=(r.path or Path(r.file)).absolute()) for r in read_paths(paths, columns)
+    )
     outcomes = list(run(partial(_apply, task, model_sources(models)), setup, records, workers))
     results = [result for result, _ in outcomes if result is not None]
     figures = summarise(results) | {

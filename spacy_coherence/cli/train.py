@@ -16,20 +16,20 @@ from spacy.tokens import Doc
 
 from .. import storage
 from ..assessment.rater import Essay, Rater, read_essay
+from ..batch.running import Setup, component, discourses, scored_docs
+from ..batch.task_files import Task, TaskColumns, task_pairs, text_pairs
+from ..batch.workers import Workers, run
 from ..entities.discourse import Discourse, Resolver
 from ..errors import CoherenceError
+from ..formats.inputs import read_paths
+from ..formats.rated import RatedTable, listed_pairs
+from ..formats.records import Columns, Record
 from ..models.registry import MODEL_NAMES, load_model, model_class, save_model
 from ..pipeline import state
 from ..report.terminal import printable
 from ..training.any_model import check_trainable, train_any, train_any_on_pairs
 from . import options
-from .inputs import list_files, read_records
-from .rated import RatedTable, listed_pairs
-from .records import Columns, Record
-from .running import Setup, component, discourses, scored_docs
 from .screen import print_figures
-from .task_files import Task, TaskColumns, task_pairs, text_pairs
-from .workers import Workers, run
 
 
 class _Spool:
@@ -166,9 +166,7 @@ def train(
                 {"pairs": len(ranked)},
             )
         else:
-            with _spooled(
-                run(discourses, setup, read_records(list_files(paths), columns), workers)
-            ) as documents:
+            with _spooled(run(discourses, setup, read_paths(paths, columns), workers)) as documents:
                 trained, figures = (
                     train_any(model, documents, values, first, checkpoints),
                     {"documents": len(documents)},

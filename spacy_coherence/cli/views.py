@@ -9,17 +9,18 @@ from typing import Annotated
 import typer
 from spacy.tokens import DocBin
 
+from ..batch.running import Setup, blank_pipeline, discourses
+from ..batch.workers import Workers, run
 from ..entities.discourse import Discourse
+from ..formats.docs import record_doc
+from ..formats.inputs import list_sources, read_paths, read_records
+from ..formats.outputs import check_output, whole_file
+from ..formats.records import Columns, Record
 from ..pipeline import state
 from ..report.terminal import printable
 from ..syntax.sentences import find_sentences
 from ..syntax.treebank import write_documents
 from . import options
-from .inputs import list_files, read_records
-from .outputs import check_output, whole_file
-from .records import Columns, Record
-from .running import Setup, blank_pipeline, discourses, record_doc
-from .workers import Workers, run
 
 View = Callable[[Discourse], str]
 
@@ -47,7 +48,7 @@ def _print(
     named: bool = True,
 ) -> None:
     """A blank line parts documents, and each of several has its name above it."""
-    results = run(work, setup, read_records(list_files(paths), columns), Workers(jobs))
+    results = run(work, setup, read_paths(paths, columns), Workers(jobs))
     first = list(islice(results, 2))
     for k, (name, body) in enumerate(chain(first, results)):
         lines = [""] * (k > 0) + [name] * (named and len(first) > 1) + body.splitlines()
@@ -107,7 +108,7 @@ def docbin(
     text_column: options.TextColumn = None,
 ) -> None:
     """Save texts or trees as a DocBin, which `spacy evaluate` and `spacy apply` read."""
-    files = list_files(paths)
+    files = list_sources(paths)
     check_output(output, files, [".spacy"])
     docs = (
         record_doc(blank_pipeline(), record) for record in read_records(files, Columns(text_column))

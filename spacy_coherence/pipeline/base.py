@@ -13,24 +13,13 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 
 from .. import storage
+from ..batching import batches, isolating_failures
 from .extensions import register_extensions
 
 C = TypeVar("C", bound="Component")
 
 _DISTRIBUTION = "spacy-coherence"
 _TOKENS_AT_ONCE = 30_000
-
-
-def _batches(docs: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:
-    batch, tokens = [], 0
-    for doc in docs:
-        batch.append(doc)
-        tokens += len(doc)
-        if len(batch) >= batch_size or tokens >= _TOKENS_AT_ONCE:
-            yield batch
-            batch, tokens = [], 0
-    if batch:
-        yield batch
 
 
 def note_requirement(nlp: Language) -> None:
@@ -55,28 +44,25 @@ class Component(Pipe):
     def from_files(self, files: storage.Files) -> None:
         raise NotImplementedError
 
-    def __call__(self, doc: Doc) -> Doc:
+    def _annotated(self, docs: Sequence[Doc]) -> Sequence[Doc]:
         try:
-            self.annotate([doc])
-        except (
-            KeyError
-        ) as error:  # spaCy would report it as a component that was never initialized.
+            self.annotate(docs)
+        except KeyError as error:
+            # spaCy would report it as a component that was never initialized.
             raise RuntimeError(f"{self.name} failed on this Doc: {error!r}") from error
-        return doc
+        return docs
+
+    def __call__(self, doc: Doc) -> Doc:
+        return self._annotated([doc])[0]
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Annotate lazily and in order. If a batch fails, only the Docs at fault are lost."""
-        for batch in _batches(stream, batch_size):
-            try:
-                self.annotate(batch)
-            except Exception:
-                for doc in batch:
-                    try:
-                        yield self(doc)
-                    except Exception as error:
-                        self.get_error_handler()(self.name, self, [doc], error)
-            else:
-                yield from batch
+        for batch in batches(stream, batch_size, len, _TOKENS_AT_ONCE):
+            for doc, outcome in zip(batch, isolating_failures(self._annotated, batch), strict=True):
+                if isinstance(outcome, Doc):
+                    yield outcome
+                else:
+                    self.get_error_handler()(self.name, self, [doc], outcome)
 
     def _saved(self) -> storage.Files:
         return {

@@ -1,6 +1,5 @@
-"""Gold coreference in CoNLL-U files, as GUM has it, and a resolver's accuracy against it."""
+"""Gold coreference, and a resolver's accuracy against it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,10 +7,7 @@ from typing import NamedTuple
 from ..entities.discourse import Chains, Discourse, ParsedSentence
 from ..entities.mentions import mention_for
 from ..entities.resolver_features import mention_span
-from ..errors import CoherenceError
 from ..syntax.encoder import Encoder
-
-_MARK = re.compile(r"\((\d+)(?:-([a-z]+))?[^()]*(\))?|(\d+)\)")
 
 # A sentence, the first word and one past the last.
 Place = tuple[int, int, int]
@@ -26,33 +22,6 @@ class GoldMention(NamedTuple):
 class GoldDocument(NamedTuple):
     sentences: list[list[str]]
     mentions: list[GoldMention]
-
-
-def read_conllu(text: str) -> GoldDocument:
-    """One document, whose mentions are `Entity=` brackets in the last column."""
-    document = GoldDocument([], [])
-    opened: dict[int, list[tuple[int, str]]] = defaultdict(list)
-    for block in re.split(r"\n\s*\n", text):
-        rows = [cells for line in block.splitlines() if (cells := line.split("\t"))[0].isdigit()]
-        if any(len(cells) < 10 for cells in rows):
-            raise CoherenceError("it is not in CoNLL-U format: a word's line needs ten columns")
-        for k, cells in enumerate(rows):
-            marks = "".join(
-                field[7:] for field in cells[9].split("|") if field.startswith("Entity=")
-            )
-            for opens, kind, closes_at_once, closes in _MARK.findall(marks):
-                chain = int(opens or closes)
-                if opens:
-                    opened[chain].append((k, kind))
-                if (closes or closes_at_once) and opened[chain]:
-                    start, kind = opened[chain].pop()
-                    document.mentions.append(
-                        GoldMention((len(document.sentences), start, k + 1), chain, kind)
-                    )
-        if rows:
-            document.sentences.append([cells[1] for cells in rows])
-            opened.clear()
-    return document
 
 
 def align(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from samples import ASSETS, GOOD
 
-from spacy_coherence.cli import running, workers
+from spacy_coherence.batch import running, scoring, workers
 from spacy_coherence.cli import score as command
 from spacy_coherence.syntax import encoder
 
@@ -49,17 +49,17 @@ def table(tmp_path_factory):
 
 
 def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
-    arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], command._results
+    arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], scoring.results
 
-    def dying(unit, indices, explain, setup, records):
+    def dying(contents, setup, records):
         seen.append(records[0].id)
         if len(seen) == 3:
             raise KeyboardInterrupt
-        return results(unit, indices, explain, setup, records)
+        return results(contents, setup, records)
 
     cli(*arguments, tmp_path / "whole.csv")
     monkeypatch.setattr(workers, "_ITEMS_AT_ONCE", 4)
-    monkeypatch.setattr(command, "_results", dying)
+    monkeypatch.setattr(scoring, "results", dying)
     assert cli(*arguments, tmp_path / "out.csv").code != 0
     assert not (tmp_path / "out.csv").exists()
     with (tmp_path / ".out.csv.journal").open("a") as journal:

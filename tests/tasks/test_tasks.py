@@ -6,6 +6,7 @@ from samples import from_grid
 from scipy import stats
 
 from spacy_coherence.entities.discourse import ParsedSentence
+from spacy_coherence.formats.conllu import read_conllu
 from spacy_coherence.models import search
 from spacy_coherence.models.base import Scorer
 from spacy_coherence.models.orders import insertions, kendall_tau, shuffles
@@ -13,7 +14,7 @@ from spacy_coherence.models.tables import padded
 from spacy_coherence.syntax.treebank import read_tree
 from spacy_coherence.tasks import discrimination, insertion
 from spacy_coherence.tasks.agreement import agreement, measures
-from spacy_coherence.tasks.coreference import conll_f1, read_conllu
+from spacy_coherence.tasks.coreference import conll_f1
 from spacy_coherence.tasks.parsing import bracket_scores
 
 

@@ -8,14 +8,26 @@ import math
 import statistics
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any
 
-from ..decoding import decode, text_lines
-from ..errors import CoherenceError
-from .documents import MAX_UNPACKED_BYTES, check_unpacked_size
-from .records import Columns, Record
+from ...decoding import decode, text_lines
+from ...errors import CoherenceError
+from ..documents.archives import MAX_UNPACKED_BYTES, check_unpacked_size
+from ..records import Columns, Record
+from ..sources import Source
 
+ENDINGS = (
+    ".csv",
+    ".tsv",
+    ".jsonl",
+    ".ndjson",
+    ".json",
+    ".xlsx",
+    ".xlsm",
+    ".xls",
+    ".ods",
+    ".parquet",
+)
 _SAMPLE = 200
 _PROSE_WORDS = 20
 _TEXT_NAMES = frozenset(
@@ -123,14 +135,14 @@ def _named_rows(cells: Iterable[Sequence[Any]], wanted: str | None) -> Iterator[
             )
 
 
-def _delimited(path: Path) -> Iterator[list[str]]:
+def _delimited(source: Source) -> Iterator[list[str]]:
     from clevercsv import Sniffer
 
     csv.field_size_limit(2**31 - 1)
-    lines = text_lines(path)
+    lines = text_lines(source.open)
     start = list(islice(lines, 60))
     dialect = Sniffer().sniff("".join(start), delimiters=",;\t|")
-    delimiter = dialect and dialect.delimiter or ("\t" if path.suffix.lower() == ".tsv" else ",")
+    delimiter = dialect and dialect.delimiter or ("\t" if source.ending == ".tsv" else ",")
     yield from csv.reader(chain(start, lines), delimiter=delimiter, skipinitialspace=True)
 
 
@@ -142,29 +154,29 @@ def _json_rows(values: Iterable[tuple[int, Any]]) -> Iterator[Row]:
             yield number, value if isinstance(value, dict) else "it is not a JSON object"
 
 
-def _json_lines(path: Path) -> Iterator[Row]:
-    for number, line in enumerate(text_lines(path), 1):
+def _json_lines(source: Source) -> Iterator[Row]:
+    for number, line in enumerate(text_lines(source.open), 1):
         try:
             yield from _json_rows([(number, json.loads(line))] if line.strip() else [])
         except (ValueError, RecursionError) as error:
             yield number, f"it is not valid JSON ({error})"
 
 
-def json_rows(path: Path) -> Iterator[Row]:
+def json_rows(source: Source) -> Iterator[Row]:
     """The objects of a .json file's list, or of any other file's lines."""
-    if path.suffix.lower() != ".json":
-        return _json_lines(path)
+    if source.ending != ".json":
+        return _json_lines(source)
     try:
-        values = json.loads(decode(path.read_bytes()))
+        values = json.loads(decode(source.read()))
     except ValueError as error:
-        raise CoherenceError(f"{path.name} is not valid JSON ({error})") from None
+        raise CoherenceError(f"{source.name} is not valid JSON ({error})") from None
     return _json_rows(enumerate(values if isinstance(values, list) else [values], 1))
 
 
-def _parquet_rows(path: Path) -> Iterator[Row]:
+def _parquet_rows(source: Source) -> Iterator[Row]:
     from pyarrow.parquet import ParquetFile
 
-    with path.open("rb") as file:
+    with source.open() as file:
         batches = ParquetFile(file, buffer_size=1 << 20, pre_buffer=False).iter_batches(
             _SAMPLE, use_threads=False
         )
@@ -184,20 +196,21 @@ def _json_value(cell: Any) -> Any:
     )
 
 
-def _sheets(path: Path, wanted: str | None) -> list[tuple[str, Iterator[Row]]]:
+def _sheets(source: Source, wanted: str | None) -> list[tuple[str, Iterator[Row]]]:
     """Each table in the file, with the name that its rows' ids start with."""
-    suffix = path.suffix.lower()
+    suffix = source.ending
     if suffix in (".csv", ".tsv"):
-        return [(str(path), _named_rows(_delimited(path), wanted))]
+        return [(source.name, _named_rows(_delimited(source), wanted))]
     if suffix in (".json", ".jsonl", ".ndjson"):
-        return [(str(path), json_rows(path))]
+        return [(source.name, json_rows(source))]
     if suffix == ".parquet":
-        return [(str(path), _parquet_rows(path))]
+        return [(source.name, _parquet_rows(source))]
     from python_calamine import CalamineWorkbook
 
     if suffix != ".xls":
-        check_unpacked_size(path, MAX_UNPACKED_BYTES)
-    book = CalamineWorkbook.from_filelike(io.BytesIO(path.read_bytes()))
+        with source.open() as file:
+            check_unpacked_size(file, MAX_UNPACKED_BYTES)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(source.read()))
     sheets = {
         name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         for name in book.sheet_names
@@ -209,7 +222,7 @@ def _sheets(path: Path, wanted: str | None) -> list[tuple[str, Iterator[Row]]]:
         if any(_words(cell) >= _PROSE_WORDS for row in rows for cell in row)
     } or sheets
     return [
-        (f"{path}:{name}" if len(sheets) > 1 else str(path), _named_rows(rows, wanted))
+        (f"{source.name}:{name}" if len(sheets) > 1 else source.name, _named_rows(rows, wanted))
         for name, rows in sheets.items()
     ]
 
@@ -237,7 +250,9 @@ def _text_column(rows: Sequence[dict[str, Any]], names: Sequence[str]) -> str:
     return candidates[0]
 
 
-def _records(path: Path, prefix: str, rows: Iterator[Row], columns: Columns) -> Iterator[Record]:
+def _records(
+    source: Source, prefix: str, rows: Iterator[Row], columns: Columns
+) -> Iterator[Record]:
     sample = list(islice(rows, _SAMPLE))
     good = [row for _, row in sample if isinstance(row, dict)]
     names = list(dict.fromkeys(name for row in good for name in row))
@@ -253,7 +268,7 @@ def _records(path: Path, prefix: str, rows: Iterator[Row], columns: Columns) -> 
     for number, row in chain(sample, rows):
         place = f"{prefix}:{number}"
         if isinstance(row, str):
-            yield Record(place, path, error=f"{place}: {row}")
+            yield source.record(place, error=f"{place}: {row}")
             continue
         name = place if _is_blank(row.get(id_name)) else str(row[id_name])
         others = {
@@ -263,19 +278,19 @@ def _records(path: Path, prefix: str, rows: Iterator[Row], columns: Columns) -> 
         }
         text = row.get(text_name)
         if text_name not in row or isinstance(text, list | dict):
-            yield Record(
-                name, path, error=f"{place}: it has no text under {text_name!r}", columns=others
+            yield source.record(
+                name, error=f"{place}: it has no text under {text_name!r}", columns=others
             )
         else:
-            yield Record(name, path, text="" if text is None else str(text), columns=others)
+            yield source.record(name, text="" if text is None else str(text), columns=others)
 
 
-def table_records(path: Path, columns: Columns) -> Iterator[Record]:
+def table_records(source: Source, columns: Columns) -> Iterator[Record]:
     """A record for each row. A workbook's sheets without a text column are passed over."""
     faults, found = [], False
-    for prefix, rows in _sheets(path, columns.text):
+    for prefix, rows in _sheets(source, columns.text):
         try:
-            for record in _records(path, prefix, rows, columns):
+            for record in _records(source, prefix, rows, columns):
                 found = True
                 yield record
         except ColumnError as error:

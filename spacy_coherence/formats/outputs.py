@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import CoherenceError
+from .sources import Source
 
 Row = dict[str, Any]
 
@@ -21,9 +22,11 @@ _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?")
 
 
-def check_output(output: Path, inputs: Sequence[Path], formats: Sequence[str]) -> None:
+def check_output(output: Path, inputs: Sequence[Source], formats: Sequence[str]) -> None:
     """Refuse, before any work is done, an output that cannot or must not be written."""
-    if output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+    if output.exists() and any(
+        source.path and source.path.exists() and output.samefile(source.path) for source in inputs
+    ):
         raise CoherenceError(
             f"{output} is one of the inputs; give the output another name, outside any "
             "folder being read"
@@ -31,6 +34,34 @@ def check_output(output: Path, inputs: Sequence[Path], formats: Sequence[str]) -
     if output.suffix.lower() not in formats or output.is_dir():
         raise CoherenceError(f"{output} must be a file that ends in {', '.join(formats)}")
     output.parent.mkdir(parents=True, exist_ok=True)
+
+
+@contextmanager
+def naming_output(output: Path) -> Iterator[None]:
+    """A failure to write, as on a full disk, names the output and not a scratch file."""
+    try:
+        yield
+    except OSError as error:
+        raise CoherenceError(f"cannot write {output}: {error.strerror or error}") from error
+
+
+@contextmanager
+def claimed(output: Path) -> Iterator[None]:
+    """Keep other runs from the output. The system lets go of the lock when a run is killed."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(output.with_name(f".{output.name}.lock"), timeout=0)
+    with naming_output(output):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise CoherenceError(
+                f"another run is writing {output}; wait for it, or give this one another output"
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
 
 
 @contextmanager

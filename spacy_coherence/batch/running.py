@@ -1,6 +1,6 @@
 """Records through the pipeline."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -11,15 +11,31 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..assessment.assessor import bundled_assessor
+from ..batching import isolating_failures
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
+from ..formats.docs import record_doc
+from ..formats.records import MAX_CHARACTERS, Record
 from ..models.joint import Joint, OrderModel
-from ..models.registry import is_bundled, load_model
-from ..pipeline.treebank import doc_from_trees
-from .inputs import MAX_CHARACTERS
-from .records import Record
+from ..models.registry import DEFAULT_MODELS, is_bundled, load_model
 
 _MOST_STRINGS = 50_000
+_TAKEN_NAMES = frozenset(
+    [
+        "id",
+        "score",
+        "language",
+        "relevance",
+        "coverage",
+        "rating",
+        "n_sentences",
+        "n_issues",
+        "issues",
+        "status",
+        "error",
+        "version",
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -78,24 +94,32 @@ def located(source: str) -> str:
     )
 
 
+def scoring_setup(
+    models: Mapping[str, str | Path] | None = None,
+    rater: str | Path | None = None,
+    parser: str = "builtin",
+    coreference: str | None = None,
+    threads: int | None = None,
+) -> Setup:
+    """The component's settings, as they are named in a pipeline's config."""
+    models = DEFAULT_MODELS if models is None else models
+    if taken := sorted(_TAKEN_NAMES.intersection(models)):
+        raise CoherenceError(f"a model cannot be named {taken[0]}, which is a column's name")
+    return Setup(
+        parser=parser,
+        coreference=coreference,
+        models=tuple((name, located(str(source))) for name, source in models.items()),
+        rater=str(Path(rater).absolute()) if rater else None,
+        threads=threads,
+    )
+
+
 def model_sources(models: Sequence[str] | None) -> tuple[str, ...]:
     """The models that `--model` names, checked before any text is read."""
     sources = tuple(map(located, models or ()))
     if sources:
         joint_model(sources)
     return sources
-
-
-def record_doc(nlp: Language, record: Record) -> Doc:
-    if record.error:
-        raise CoherenceError(record.error)
-    if record.trees:
-        return doc_from_trees(record.trees, nlp.vocab)
-    if record.doc:
-        return Doc(nlp.vocab).from_bytes(record.doc)
-    if record.text is None:
-        raise CoherenceError(f"{record.id}: a grid file has no sentences; give text or trees")
-    return nlp.make_doc(record.text.encode(errors="replace").decode())
 
 
 def _named(record: Record, error: Exception) -> CoherenceError:
@@ -106,15 +130,16 @@ def _named(record: Record, error: Exception) -> CoherenceError:
 def scored_docs(setup: Setup, records: Sequence[Record]) -> list[Doc | CoherenceError]:
     """Each record's scored Doc, or what went wrong with it."""
     nlp, pipe = blank_pipeline(), component(setup)
-    try:
-        docs = [record_doc(nlp, record) for record in records]
+
+    def scored(some: Sequence[Record]) -> list[Doc]:
+        docs = [record_doc(nlp, record) for record in some]
         pipe.annotate(docs)
-        return list(docs)
-    except Exception as error:
-        if len(records) == 1:
-            return [_named(records[0], error)]
-        middle = len(records) // 2
-        return scored_docs(setup, records[:middle]) + scored_docs(setup, records[middle:])
+        return docs
+
+    return [
+        doc if isinstance(doc, Doc) else _named(record, doc)
+        for record, doc in zip(records, isolating_failures(scored, records), strict=True)
+    ]
 
 
 def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:

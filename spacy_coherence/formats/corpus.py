@@ -24,15 +24,13 @@ def create_corpus(
         from itertools import islice
 
         from ..errors import CoherenceError
-        from .inputs import list_files, read_records
+        from .docs import record_doc
+        from .inputs import read_paths
         from .records import Columns
-        from .running import record_doc
 
         if path is None:
             raise CoherenceError("the corpus has no path; pass --paths.train and --paths.dev")
-        for record in islice(
-            read_records(list_files([Path(path)]), Columns(text_column)), limit or None
-        ):
+        for record in islice(read_paths([Path(path)], Columns(text_column)), limit or None):
             reference = record_doc(nlp, record)
             words, spaces = (
                 [token.text for token in reference],

@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
+from ..formats.inputs import list_sources
+from ..formats.rated import RatedTable
+from ..formats.records import Columns, Record
+from ..formats.tables import find_column, json_rows
 from ..tasks.downstream import Dialogue, Group, continuations, grouped
-from .inputs import list_files
-from .rated import RatedTable
-from .records import Columns, Record
 from .running import Setup, blank_pipeline, discourses
-from .tables import find_column, json_rows
 from .workers import Workers, run
 
 _KEYS = ("context", "answer", "distractors")
@@ -98,14 +98,14 @@ def _dialogue(row: dict[str, Any]) -> DialogueRow:
 
 
 def read_dialogues(paths: Sequence[Path]) -> Iterator[DialogueRow]:
-    for path in list_files(paths):
-        for number, row in json_rows(path):
+    for source in list_sources(paths):
+        for number, row in json_rows(source):
             try:
                 if isinstance(row, str):
                     raise CoherenceError(f"{row}; each line needs the keys {', '.join(_KEYS)}")
                 yield _dialogue(row)
             except CoherenceError as error:
-                raise CoherenceError(f"{path}:{number}: {error}") from None
+                raise CoherenceError(f"{source.name}:{number}: {error}") from None
 
 
 def dialogue_texts(rows: Sequence[DialogueRow]) -> Iterator[list[Discourse]]:

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from ..decoding import decode
 from ..errors import CoherenceError
-from .inputs import list_files, read_records
+from .inputs import read_paths
 from .records import Columns, Record
 from .tables import find_column
 
@@ -36,7 +36,7 @@ class RatedTable:
     """The rows of one or more tables, with their other columns by name."""
 
     def __init__(self, paths: Sequence[Path], columns: Columns) -> None:
-        self.records = list(read_records(list_files(paths), columns))
+        self.records = list(read_paths(paths, columns))
         if failed := next((record for record in self.records if record.error), None):
             raise CoherenceError(failed.error)
         self.names = list(dict.fromkeys(name for record in self.records for name in record.columns))
@@ -100,7 +100,7 @@ def listed_pairs(
     A name is a row's id or a file's name, with or without its endings.
     """
     known: dict[str, list[Record]] = {}
-    for record in read_records(list_files(paths), columns):
+    for record in read_paths(paths, columns):
         parts = Path(record.id).name.split(".")
         for name in {record.id, *(".".join(parts[:k]) for k in range(1, len(parts) + 1))}:
             known.setdefault(name, []).append(record)

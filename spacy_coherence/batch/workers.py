@@ -1,8 +1,8 @@
 """Work shared out in order: here, among local processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
-import sys
 import threading
 import uuid
 from collections import deque
@@ -16,9 +16,12 @@ from typing import Protocol, TypeVar
 from tqdm import tqdm
 
 from ..assessment.assessor import bundled_assessor
+from ..batching import batches
 from ..errors import CoherenceError
 from ..runtime import usable_cpus
 from .running import Setup, forget_folders
+
+log = logging.getLogger(__name__)
 
 
 class Item(Protocol):
@@ -40,22 +43,24 @@ _CONNECT_SECONDS = 10
 
 @dataclass(frozen=True)
 class Workers:
-    """jobs: The cores to use; by default, as many as pay. scheduler: A Dask scheduler's address."""
+    """Where the work is done.
+
+    jobs: The cores to use; by default, as many as pay. scheduler: A Dask scheduler's address.
+    may_spawn: Whether processes may be started unasked. They import the main module again, which
+    only a program that is written for it allows.
+    """
 
     jobs: int | None = None
     scheduler: str | None = None
+    may_spawn: bool = True
 
+    @property
+    def cores(self) -> int:
+        return min(self.jobs or _MAX_DEFAULT_JOBS, usable_cpus())
 
-def _chunks(items: Iterable[It]) -> Iterator[list[It]]:
-    chunk, size = [], 0
-    for item in items:
-        chunk.append(item)
-        size += item.size
-        if len(chunk) == _ITEMS_AT_ONCE or size >= _CHARACTERS_AT_ONCE:
-            yield chunk
-            chunk, size = [], 0
-    if chunk:
-        yield chunk
+    def here(self, setup: Setup) -> Setup:
+        """The setup for this process, so that its component is built only once."""
+        return replace(setup, threads=self.cores) if self.jobs else setup
 
 
 def _in_order(
@@ -136,7 +141,7 @@ def _on_cluster(
         raise CoherenceError(f"no Dask scheduler answers at {address} ({error})") from None
     with client:
         if not client.nthreads():
-            print(f"Waiting for a worker to join {address}", file=sys.stderr)
+            log.info("Waiting for a worker to join %s", address)
         task = partial(_on_worker, bundled_assessor().version, uuid.uuid4().hex, work)
         try:
             yield from _in_order(
@@ -159,17 +164,17 @@ def run(
     total: int | None = None,
 ) -> Iterator[T]:
     """One result for each item, with a progress bar on a terminal if the run is long."""
-    rest = _chunks(items)
+    rest = batches(items, _ITEMS_AT_ONCE, lambda item: item.size, _CHARACTERS_AT_ONCE)
     enough = 2 if workers.jobs else _CHUNKS_FOR_PROCESSES
     first = list(islice(rest, enough))
-    jobs, chunks = min(workers.jobs or _MAX_DEFAULT_JOBS, usable_cpus()), chain(first, rest)
+    chunks = chain(first, rest)
     alone = partial(work, replace(setup, threads=1))
     if workers.scheduler:
         results = _on_cluster(alone, chunks, workers.scheduler)
-    elif len(first) == enough and jobs > 1:
-        results = _in_processes(alone, chunks, jobs)
+    elif len(first) == enough and workers.cores > 1 and (workers.jobs or workers.may_spawn):
+        results = _in_processes(alone, chunks, workers.cores)
     else:
-        results = map(partial(work, replace(setup, threads=workers.jobs and jobs)), chunks)
+        results = map(partial(work, workers.here(setup)), chunks)
     with tqdm(total=total, unit=" texts", delay=1, leave=False, disable=None) as bar:
         for chunk in results:
             bar.update(len(chunk))

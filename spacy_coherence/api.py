@@ -1,0 +1,98 @@
+"""What the commands do, for a Python program."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from .batch import rows
+from .batch.reviews import reviewed
+from .batch.running import Setup, component, scoring_setup
+from .batch.workers import Workers, run
+from .errors import CoherenceError
+from .formats.inputs import list_sources, read_records
+from .formats.records import Columns, Record
+from .formats.sources import Source
+from .report.review import Review
+
+Texts = str | Record | Iterable[str | Record | None]
+Prompts = str | Iterable[str | None] | None
+
+
+def read(
+    source: str | os.PathLike[str] | bytes,
+    name: str | None = None,
+    *,
+    text_column: str | None = None,
+    id_column: str | None = None,
+    prompt_column: str | None = None,
+    author_column: str | None = None,
+) -> list[Record]:
+    """The texts of a file, a folder or a zip, as records with an `.id` and a `.text`.
+
+    source (str | Path | bytes): A path, or a file's contents.
+    name (str | None): The name of a file that is given as bytes. Its ending tells the format.
+    RETURNS (list): A record for each text. One that cannot be read has an `.error` and no text.
+    """
+    if isinstance(source, bytes):
+        sources = [Source.in_memory(source, name or "text")]
+    else:
+        sources = list_sources([Path(source)])
+    return list(
+        read_records(sources, Columns(text_column, id_column, prompt_column, author_column))
+    )
+
+
+def _record(number: int, text: object) -> Record:
+    if isinstance(text, Record):
+        return text
+    return Record(str(number), str(text))
+
+
+def _records(texts: Texts, prompts: Prompts) -> Iterator[Record]:
+    each = [texts] if isinstance(texts, str | Record) else texts
+    records = (_record(number, text) for number, text in enumerate(each))
+    if prompts is None:
+        return records
+    if isinstance(prompts, str):
+        return (replace(record, prompt=prompts) for record in records)
+    listed, given = list(records), list(prompts)
+    if len(listed) != len(given):
+        raise CoherenceError(f"there are {len(listed)} texts but {len(given)} prompts")
+    return (replace(record, prompt=prompt) for record, prompt in zip(listed, given, strict=True))
+
+
+def _prepared(settings: Mapping[str, Any]) -> tuple[Setup, Workers]:
+    """Bad settings are refused here, before any text is read."""
+    settings = dict(settings)
+    workers = settings.pop("workers", None) or Workers(
+        settings.pop("jobs", None), settings.pop("scheduler", None), may_spawn=False
+    )
+    setup = workers.here(scoring_setup(**settings))
+    component(setup)
+    return setup, workers
+
+
+def score(
+    texts: Texts, prompts: Prompts = None, *, indices: bool = False, **settings: Any
+) -> list[dict[str, Any]]:
+    """Score texts: how coherent each is, where it breaks and why.
+
+    texts: Strings, or the records that `read` gives.
+    prompts: The question or task that the texts answer: one for all, or one for each.
+    indices (bool): Add the named cohesion indices.
+    settings: Those of the `coherence` component, and `jobs` or `scheduler` as for the command.
+    RETURNS (list): For each text, the columns of the command's table and a list of `issues`.
+    """
+    setup, workers = _prepared(settings)
+    contents = rows.Contents(indices=indices, issues=True)
+    found = run(partial(rows.results, contents), setup, _records(texts, prompts), workers)
+    return rows.rows_of(list(found), contents, setup)
+
+
+def reviews(texts: Texts, prompts: Prompts = None, **settings: Any) -> Iterator[Review]:
+    """Each text as the reports show it, lazily and in order. The arguments are those of `score`."""
+    setup, workers = _prepared(settings)
+    return run(reviewed, setup, _records(texts, prompts), workers)

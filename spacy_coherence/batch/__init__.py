@@ -1,0 +1,1 @@
+"""Many texts at once: workers, a Dask cluster, the journal, and rows of results."""

@@ -1,0 +1,69 @@
+"""One text of the input, however it arrived."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path, PurePath
+from typing import Any
+
+from ..entities.discourse import Discourse
+from ..syntax.blocks import Block
+from ..syntax.trees import Tree
+
+MAX_CHARACTERS = 5_000_000
+_CHARACTERS_A_TREE = 120
+_DOC_BYTES_A_CHARACTER = 10
+
+
+@dataclass(frozen=True)
+class Record:
+    """A text, with what its file says about it.
+
+    id: The row's id, or else the file's name with any row number.
+    text: The text. A record may hold `trees`, a serialized `doc`, a `grid` or an `error` instead.
+    blocks: The text's headings, paragraphs and so on, if the file marks them.
+    prompt: The question or task that the text answers.
+    author: Whose text it is, if a column, a folder or a learning platform's file name tells.
+    columns: The other cells of a table's row.
+    file: The name of the file that it came from. path: That file, if it is on disk.
+    """
+
+    id: str
+    text: str | None = None
+    blocks: Sequence[Block] | None = None
+    prompt: str | None = None
+    author: str | None = None
+    columns: dict[str, Any] = field(default_factory=dict)
+    error: str | None = None
+    file: str = ""
+    path: Path | None = None
+    trees: list[Tree] | None = None
+    doc: bytes | None = None
+    grid: Discourse | None = None
+
+    @property
+    def label(self) -> str:
+        """What to call the text before people: its author, or its id without folder and ending."""
+        if self.author:
+            return self.author
+        if self.file and self.id.startswith(self.file):
+            return PurePath(self.file).stem + self.id.removeprefix(self.file)
+        return self.id
+
+    @property
+    def size(self) -> int:
+        """About how many characters there are to read."""
+        return (
+            len(self.text or "")
+            + len(self.doc or b"") // _DOC_BYTES_A_CHARACTER
+            + len(self.trees or ()) * _CHARACTERS_A_TREE
+        )
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Which columns of a table the user named."""
+
+    text: str | None = None
+    id: str | None = None
+    prompt: str | None = None
+    author: str | None = None
