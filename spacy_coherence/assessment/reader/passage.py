@@ -128,16 +128,18 @@ def _even_runs(lengths: np.ndarray) -> list[tuple[int, int]]:
         count += 1 + count // 8
 
 
-def pooling(windows: Sequence[Window]) -> np.ndarray:
-    """Weights over the windows' pieces: for each sentence's mean, its opening, and its end."""
+def pooling(windows: Sequence[Window]) -> tuple[np.ndarray, np.ndarray]:
+    """Which of the windows' pieces, end to end, are averaged into each row that the heads read.
+
+    The rows are each sentence's pieces, then each one's first two, then each one's last.
+    RETURNS: The pieces of one row after another, and how many each row has.
+    """
     places: dict[int, list[int]] = {}
     offset = 0
     for window in windows:
         for sentence, start, end in window.spans.tolist():
             places.setdefault(sentence, []).extend(range(offset + start, offset + end))
         offset += len(window.ids)
-    weights = np.zeros((3, len(places), offset), np.float32)
-    for sentence, own in places.items():
-        for kind, chosen in enumerate((own, own[:2], own[-1:])):
-            weights[kind, sentence, chosen] = 1 / len(chosen)
-    return weights
+    parts = (slice(None), slice(2), slice(-1, None))
+    rows = [own[part] for part in parts for own in places.values()]
+    return np.concatenate(rows), np.array([len(row) for row in rows])

@@ -12,8 +12,8 @@ from ...assessment.reader.outputs import KINDS, Logits
 from ...assessment.reader.passage import Passage, Vocabulary, pooling
 from .encoder import Encoder
 
-_WIDTH, _POINTER_WIDTH = 256, 64
-_NEVER = -1e4
+_WIDTH, POINTER_WIDTH = 256, 64
+NEVER = -1e4
 
 
 class Heads(nn.Module):
@@ -23,12 +23,12 @@ class Heads(nn.Module):
         super().__init__()
         self.states = nn.Linear(2 * width, _WIDTH)
         self.features = nn.Linear(N_SENTENCE_FEATURES, _WIDTH)
-        self.query = nn.Linear(_WIDTH, _POINTER_WIDTH)
-        self.key = nn.Linear(_WIDTH, _POINTER_WIDTH)
+        self.query = nn.Linear(_WIDTH, POINTER_WIDTH)
+        self.key = nn.Linear(_WIDTH, POINTER_WIDTH)
         self.pair = nn.Sequential(nn.Linear(N_PAIR_FEATURES, 16), nn.GELU(), nn.Linear(16, 1))
         self.likeness = nn.Parameter(torch.tensor(3.0))
         self.thread = nn.GRU(_WIDTH, _WIDTH // 4, bidirectional=True)
-        self.merge = nn.Linear(_WIDTH // 2 + 2 * _POINTER_WIDTH + N_PAIR_FEATURES, _WIDTH)
+        self.merge = nn.Linear(_WIDTH // 2 + 2 * POINTER_WIDTH + N_PAIR_FEATURES, _WIDTH)
         self.sentence = nn.Linear(_WIDTH, 3 + len(KINDS))
         self.text = nn.Sequential(nn.Linear(_WIDTH, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, 1))
         self.fault_cost = nn.Parameter(torch.tensor(2.0))
@@ -43,9 +43,9 @@ class Heads(nn.Module):
         own = self.states(torch.cat([means, openings], 1)) + self.features(features)
         own = functional.gelu(own)
         queries, keys = self.query(own), self.key(own)
-        others = queries @ keys.T / _POINTER_WIDTH**0.5 + self.pair(pairs)[:, :, 0]
+        others = queries @ keys.T / POINTER_WIDTH**0.5 + self.pair(pairs)[:, :, 0]
         others = others + self.likeness * pairs[:, :, 0]
-        others = others + torch.full_like(others, _NEVER).triu(1)
+        others = others + torch.full_like(others, NEVER).triu(1)
         attention = others.softmax(1)
         pointed = attention @ keys
         around = [
@@ -90,6 +90,8 @@ class Network(nn.Module):
         results = []
         for k, own_states in enumerate(states.split(sizes)):
             features = self._features(pieces[k], passages[k].openings)
-            pooled = tensor(pooling(windows[k])) @ own_states
+            chosen, counts = map(tensor, pooling(windows[k]))
+            means = functional.embedding_bag(chosen, own_states, counts.cumsum(0) - counts)
+            pooled = means.unflatten(0, (3, -1))
             results.append(self.heads(pooled, *map(tensor, features)))
         return results

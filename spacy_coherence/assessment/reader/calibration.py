@@ -1,0 +1,64 @@
+"""From the network's logits to the scale of the labelling guide, and to chances."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from .outputs import KINDS, Logits
+
+
+class Calibration(NamedTuple):
+    """Saved with the weights. Each line is a slope and an intercept, on the log odds.
+
+    language_share: How much of the language's log odds has leaked into those of the coherence.
+    confidence: The line from a sentence's log odds to the chance that an editor would mark it.
+    thresholds: For each kind, the confidence from which it is shown.
+    cut_off: The chance from which an ending is marked.
+    """
+
+    coherence: Sequence[float] = (1.0, 0.0)
+    language: Sequence[float] = (1.0, 0.0)
+    language_share: float = 0.0
+    confidence: Sequence[float] = (1.0, 0.0)
+    thresholds: Mapping[str, float] = dict.fromkeys(KINDS, 0.5)
+    cut_off: float = 0.7
+
+
+class Verdict(NamedTuple):
+    """What the reader makes of a text. From `doubts` on, there is a row for each sentence.
+
+    doubts: The chance that an editor would mark it.
+    kinds: If so, the chance of each of `KINDS`.
+    others: The sentence that it would then repeat or contradict, which may be itself.
+    main, close: The log odds that it states the main claim, and that it opens the conclusion.
+    """
+
+    coherence: float
+    language: float
+    cut_off: float
+    doubts: np.ndarray
+    kinds: np.ndarray
+    others: np.ndarray
+    main: np.ndarray
+    close: np.ndarray
+
+
+def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
+    slope, intercept = line
+    return np.asarray(expit(slope * log_odds.astype(float) + intercept))
+
+
+def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
+    coherence = logits.coherence - calibration.language_share * logits.language
+    return Verdict(
+        float(along(calibration.coherence, np.asarray(coherence))),
+        float(along(calibration.language, np.asarray(logits.language))),
+        float(expit(logits.cut_off)),
+        along(calibration.confidence, logits.faulty),
+        softmax(logits.kinds, 1),
+        logits.others,
+        logits.main,
+        logits.close,
+    )
