@@ -15,7 +15,7 @@ import numpy as np
 
 from .errors import CoherenceError
 
-FORMAT = 1
+FORMAT = 2
 BUNDLED = Path(__file__).parent / "data"
 
 # File contents by relative path, with forward slashes.

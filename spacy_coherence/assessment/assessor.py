@@ -1,11 +1,12 @@
-"""Puts the models and the evidence together into one assessment."""
+"""Puts the order models and the reader together into one assessment."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,14 +21,39 @@ from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
 from ..syntax.words import is_word
-from . import signals
-from .evidence import Evidence, gather
-from .issues import Move, find_issues
+from .endings import is_open_ended
+from .evidence import gather
+from .judgement import judged
 from .language import is_english_prose
-from .results import NOT_ENGLISH_PROSE, OK, TOO_SHORT, Assessment, Layout
+from .moves import better_move
+from .reader.model import Reader, bundled_reader, reader_from_files
+from .results import NOT_ENGLISH_PROSE, NOT_READ, OK, TOO_SHORT, Assessment, Move
+from .run_ons import RUN_ON_WORDS
+from .signals import SIGNALS, signals
+from .writing import Writing
 
-# Moves are tried only for the few sentences that follow, or are followed, least well.
-_MOST_MOVES = 6
+# "Idk. Whatever." has two sentences, but nothing to follow.
+_LEAST_WORDS = 5
+# The folders whose code decides a result, and so belongs to its version.
+_SCORING_CODE = ("syntax", "entities", "models", "assessment")
+
+
+def _status(discourse: Discourse) -> str:
+    opening = discourse.sentences[:_LEAST_WORDS]
+    words = sum(is_word(word) for sentence in opening for word in sentence.words)
+    if words and not is_english_prose(discourse.sentences):
+        return NOT_ENGLISH_PROSE
+    # An essay without a single full stop is one sentence, but not too short.
+    least = _LEAST_WORDS if len(discourse) > 1 else RUN_ON_WORDS + 1
+    return OK if words >= least else TOO_SHORT
+
+
+@cache
+def _code_version() -> str:
+    package = Path(__file__).parents[1]
+    paths = [path for folder in _SCORING_CODE for path in (package / folder).rglob("*.py")]
+    sources = sorted(path.read_text("utf8").encode() for path in paths)
+    return storage.fingerprint(*sources)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +61,9 @@ class Assessor:
     """Everything that an assessment depends on.
 
     models, weights: By score name, each model and what it counts for in the order score.
-    neural: The model whose layer supplies the evidence, whether or not it is among `models`.
-    parameters: The signals' weights and the issues' thresholds. arrays: The classifier and lexicon.
+    neural: The model behind the signals and the moves, whether or not it is among `models`.
+    parameters: The thresholds that are not the reader's. arrays: The signals' own weights.
+    reader: What gives the overall score and the issues, if anything does.
     """
 
     models: Mapping[str, Model]
@@ -44,10 +71,11 @@ class Assessor:
     neural: Neural
     parameters: Mapping[str, Any]
     arrays: dict[str, np.ndarray]
+    reader: Reader | None = None
 
     @classmethod
-    def of(cls, models: Mapping[str, Model]) -> Assessor:
-        return bundled_assessor().with_models(models)
+    def of(cls, models: Mapping[str, Model], reader: Reader | None) -> Assessor:
+        return replace(bundled_order_assessor().with_models(models), reader=reader)
 
     def with_models(self, models: Mapping[str, Model]) -> Assessor:
         """A model that was not weighed before counts in full, as in a joint model."""
@@ -76,8 +104,13 @@ class Assessor:
     def _lexicon(self) -> dict[int, int]:
         return dict(self.arrays["lexicon"].tolist())
 
-    def evidence(self, discourse: Discourse) -> Evidence:
-        return gather(discourse, self.neural.read(discourse), self.arrays, self._lexicon)
+    def signals(self, discourse: Discourse, order_share: float | None) -> dict[str, float | None]:
+        """order_share: That of the text's assessment."""
+        if order_share is None:
+            return dict.fromkeys(SIGNALS)
+        encoded = self.neural.encoded(discourse)
+        evidence = gather(encoded, self.neural.read(encoded), self.arrays, self._lexicon)
+        return dict(signals(evidence, order_share))
 
     def _scorers(self, discourse: Discourse) -> dict[str, Scorer]:
         return discourse.remember(
@@ -116,66 +149,67 @@ class Assessor:
         ]
         return shares, float(weights @ gained / (weights @ typical))
 
-    def moves(
-        self, discourse: Discourse, stretches: Sequence[Discourse], evidence: Evidence
-    ) -> Iterator[Move]:
-        """For each doubtful sentence, its best position within its stretch by the neural model."""
-        doubts = evidence.follows * np.r_[evidence.follows[1:], 0.5]
-        for start, stretch in zip(
-            calibration.stretch_bounds(len(discourse)), stretches, strict=False
-        ):
-            own = doubts[start : start + len(stretch)]
-            moved = np.argsort(own, kind="stable")[:_MOST_MOVES]
-            for k, row in zip(
-                moved.tolist(), self.neural.prepare(stretch).inserted(moved), strict=True
-            ):
-                if len(stretch) > 2 and (best := int(row.argmax())) != k:
-                    yield Move(start + k, start + best, float(row[best] - row[k]))
-
-    def assess(self, discourse: Discourse, layout: Layout) -> Assessment:
-        sentences, nothing = discourse.sentences, dict.fromkeys(self.models)
-        words = sum(is_word(word) for sentence in sentences[:3] for word in sentence.words)
-        # An essay without a single full stop is one sentence, but not too short.
-        status = TOO_SHORT if len(sentences) < 2 and words <= signals.RUN_ON_WORDS else OK
-        if words and not is_english_prose(sentences):
-            status = NOT_ENGLISH_PROSE
+    def order_assessment(self, discourse: Discourse) -> Assessment:
+        """All that does not rest on the reader."""
+        status, unscored = _status(discourse), [None] * len(discourse)
         if status != OK:
-            return Assessment(
-                status,
-                nothing,
-                dict(nothing),
-                [None] * len(sentences),
-                signals=dict.fromkeys(signals.SIGNALS),
+            nothing = dict.fromkeys(self.models)
+            return Assessment(status, nothing, dict(nothing), unscored)
+        shares, order_share = self.order_shares(calibration.stretches(discourse))
+        scores = {
+            name: calibration.probability(model.calibration, share)
+            if model.calibration and share is not None
+            else None
+            for (name, model), share in zip(self.models.items(), shares, strict=True)
+        }
+        raw_scores = {
+            name: scorer.original() if scorer.events else None
+            for name, scorer in self._scorers(discourse).items()
+        }
+        status = OK if self.reader else NOT_READ
+        return Assessment(status, scores, raw_scores, unscored, order_share)
+
+    def assess(
+        self, texts: Sequence[tuple[Discourse, Writing]], threads: int | None = None
+    ) -> list[Assessment]:
+        """texts: Each one's discourse, with its encodings, and its writing."""
+        found = [self.order_assessment(discourse) for discourse, _ in texts]
+        if self.reader is None:
+            return found
+        # A text too short to score may still have been cut off.
+        read = [
+            k
+            for k, (_, writing) in enumerate(texts)
+            if found[k].status == OK or found[k].status == TOO_SHORT and is_open_ended(writing)
+        ]
+        verdicts = self.reader([texts[k][1].passage for k in read], threads)
+        for k, verdict in zip(read, verdicts, strict=True):
+            discourse, writing = texts[k]
+            found[k] = judged(
+                found[k],
+                writing,
+                discourse.sentences,
+                verdict,
+                self.reader.calibration,
+                self.parameters["thresholds"],
             )
-
-        stretches, evidence = calibration.stretches(discourse), self.evidence(discourse)
-        shares, order_share = self.order_shares(stretches)
-        values = signals.signals(evidence, order_share)
-        moves = list(self.moves(discourse, stretches, evidence))
-        return Assessment(
-            OK,
-            {
-                name: calibration.probability(model.calibration, share)
-                if model.calibration and share is not None
-                else None
-                for (name, model), share in zip(self.models.items(), shares, strict=True)
-            },
-            {
-                name: scorer.original() if scorer.events else None
-                for name, scorer in self._scorers(discourse).items()
-            },
-            signals.sentence_scores(evidence),
-            signals.overall_score(values, self.parameters["signals"]),
-            find_issues(sentences, layout, evidence, moves, self.parameters["thresholds"]),
-            dict(values),
-        )
-
-    def text_score(self, discourse: Discourse) -> float:
-        """The overall score, which paragraphs do not affect; 0 for a text that has none."""
-        return self.assess(discourse, Layout.one_paragraph(len(discourse))).score or 0.0
+        return found
 
     def text_scores(self, texts: Sequence[Discourse]) -> list[float]:
-        return list(map(self.text_score, texts))
+        """The overall score of each as one paragraph; 0 for a text that has none."""
+        paired = [
+            (self.neural.encoded(text), Writing.of_words([s.words for s in text.sentences]))
+            for text in texts
+        ]
+        return [assessment.score or 0.0 for assessment in self.assess(paired)]
+
+    def better_move(
+        self, discourse: Discourse, writing: Writing, assessment: Assessment
+    ) -> Move | None:
+        if self.reader is None or assessment.score is None:
+            return None
+        least_gain = self.parameters["thresholds"]["misplaced_sentence"]
+        return better_move(discourse, writing, assessment, self.neural, self.reader, least_gain)
 
     def improvement(self, discourse: Discourse) -> tuple[np.ndarray, float]:
         """The best order that moves lead to, and what it gains per sentence."""
@@ -198,8 +232,10 @@ class Assessor:
 
     @cached_property
     def version(self) -> str:
-        """Names all the weights behind a result."""
+        """Names all the weights, thresholds and code behind a result."""
         parts = [
+            _code_version(),
+            self.reader and self.reader.version,
             self.neural.version,
             self.weights,
             self.parameters,
@@ -226,7 +262,7 @@ class Assessor:
         files = self.own_files() | storage.nest("neural", self.neural.to_files())
         for k, model in enumerate(self.models.values()):
             files |= {} if model is self.neural else storage.nest(f"model{k}", model.to_files())
-        return files
+        return files | (storage.nest("reader", self.reader.files) if self.reader else {})
 
     @classmethod
     def from_files(cls, files: storage.Files) -> Assessor:
@@ -236,19 +272,32 @@ class Assessor:
         models = [model_from_files(each) if each else neural for each in saved]
         if [model.name for model in models] != meta["models"]:
             raise CoherenceError("one of its models is missing")
+        reader = None
+        if saved_reader := storage.subfolder(files, "reader"):
+            reader = reader_from_files(saved_reader)
+        elif "signals" in meta["parameters"]:
+            # Release 0.1.0 weighed the signals into its score. The reader has taken their place.
+            meta["parameters"], reader = bundled_order_assessor().parameters, bundled_reader()
         return cls(
             dict(zip(meta["weights"], models, strict=True)),
             meta["weights"],
             neural,
             meta["parameters"],
             arrays,
+            reader,
         )
 
 
 @cache
-def bundled_assessor() -> Assessor:
+def bundled_order_assessor() -> Assessor:
+    """The bundled models, without the reader."""
     folder = storage.BUNDLED / "assessment"
     with storage.loading(folder):
         meta, arrays = storage.unpack(storage.read_folder(folder))
     models = {name: load_model(source) for name, source in DEFAULT_MODELS.items()}
     return Assessor(models, meta["weights"], bundled_neural(), meta["parameters"], arrays)
+
+
+@cache
+def bundled_assessor() -> Assessor:
+    return replace(bundled_order_assessor(), reader=bundled_reader())

@@ -19,6 +19,7 @@ from ..syntax.words import is_word
 from .assessor import Assessor
 from .indices import indices
 from .results import Assessment, Layout
+from .writing import Writing
 
 MIN_ESSAYS = 10
 _FOLDS = 5
@@ -58,15 +59,19 @@ def _ngrams(sentences: Sequence[ParsedSentence]) -> Any:
     return hstack([characters, words + syntax], "csr")
 
 
-def read_essay(discourse: Discourse, layout: Layout, assessment: Assessment) -> Essay:
-    """discourse: A scored one, with its encodings."""
-    sentences = discourse.sentences
+def read_essay(
+    assessor: Assessor, discourse: Discourse, layout: Layout, assessment: Assessment
+) -> Essay:
+    """discourse: One that the assessor has scored, with its encodings."""
+    sentences, signals = discourse.sentences, assessor.signals(discourse, assessment.order_share)
     encodings = [sentence.encoding for sentence in sentences if sentence.encoding]
     marks = np.vstack([encoding.marks for encoding in encodings]).astype(float)
     sizes = np.array([len(sentence.words) for sentence in sentences])
     words = [word for sentence in sentences for word in sentence.words if is_word(word)]
-    measures: dict[str, Any] = indices(discourse, layout, assessment.signals) | {
-        "score": assessment.score,
+    measures: dict[str, Any] = indices(discourse, layout, signals) | {
+        "reader_coherence": assessment.score,
+        "reader_language": assessment.language,
+        "reader_sentences": np.mean(np.array(assessment.sentence_scores, float)),
         "log_words": np.log(len(words)),
         "log_word_types": np.log(len(set(map(str.lower, words)))),
         "log_sentences": np.log(len(sizes)),
@@ -80,7 +85,7 @@ def read_essay(discourse: Discourse, layout: Layout, assessment: Assessment) -> 
         "garbled_log_odds": marks[:, GARBLED].mean(),
         "missing_stop_log_odds": marks[:, MISSING_STOP].mean(),
         **{
-            f"issues_{kind}": count / len(sizes)
+            f"marks_{kind}": count / len(sizes)
             for kind, count in Counter(issue.kind for issue in assessment.issues).items()
         },
     }
@@ -178,6 +183,15 @@ def cross_validate(essays: Sequence[Essay], ratings: np.ndarray, seed: int = 0) 
     }
 
 
+def _without_lost_measures(arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """A rater of release 0.1.0 read that release's score and issues. Each now counts as average."""
+    names = arrays["names"].tolist()
+    lost = [k for k, name in enumerate(names) if name == "score" or name.startswith("issues_")]
+    means = arrays["means"].copy()
+    means[lost] = np.nan
+    return arrays | {"means": means}
+
+
 class Rater:
     """Predicts a rating. It keeps the assessor that it was trained with, encoder and all."""
 
@@ -205,7 +219,7 @@ class Rater:
     def rate(
         self,
         discourse: Discourse,
-        layout: Layout,
+        writing: Writing,
         assessment: Assessment,
         made_by: tuple[str, str, str],
     ) -> float | None:
@@ -216,10 +230,11 @@ class Rater:
             discourse = Discourse.of(
                 (ParsedSentence.of(*output) for output in outputs), encoder=encoder.version
             )
-            assessment = self.assessor.assess(discourse, layout)
+            [assessment] = self.assessor.assess([(discourse, writing)])
         if assessment.score is None:
             return None
-        return float(_predict([read_essay(discourse, layout, assessment)], self.arrays)[0])
+        essay = read_essay(self.assessor, discourse, writing.layout, assessment)
+        return float(_predict([essay], self.arrays)[0])
 
     @cached_property
     def version(self) -> str:
@@ -234,9 +249,8 @@ class Rater:
         meta, arrays = storage.unpack(files)
         if meta.get("kind") != "rater":
             raise CoherenceError("it is not a rater; make one with `spacy-coherence train rater`")
-        return cls(
-            Assessor.from_files(storage.subfolder(files, "assessor")), arrays, meta["figures"]
-        )
+        assessor = Assessor.from_files(storage.subfolder(files, "assessor"))
+        return cls(assessor, _without_lost_measures(arrays), meta["figures"])
 
     @staticmethod
     def is_in(folder: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Pronouns and definite phrases that point at nothing the reader has met."""
+"""Sentences with a pronoun or a definite phrase that points at nothing met so far."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -8,7 +8,6 @@ from ..entities.mentions import SUBJECT, Mention
 from ..entities.resolver_features import MAN, UNKNOWN, WOMAN, denotation
 from ..syntax.trees import NOUNS
 from ..syntax.words import word_set
-from .results import Issue
 
 _REACH = 4
 # Singular nouns that "he", "she" or "they" can stand for, though no list of people has them.
@@ -85,7 +84,7 @@ def _has_antecedent(
 
 def unclear_pronouns(
     sentences: Sequence[ParsedSentence], lexicon: Mapping[int, int]
-) -> Iterator[Issue]:
+) -> Iterator[int]:
     """Each "he", "she" or "they" with nothing nearby to stand for, and an opening "it"."""
     for i, sentence in enumerate(sentences):
         quoted = None
@@ -107,19 +106,7 @@ def unclear_pronouns(
                 not is_clear
                 and not (quoted := quoted or pr.quoted_words(sentence.words))[mention.head]
             ):
-                word, target = (
-                    sentence.words[mention.head],
-                    "what"
-                    if wanted.gender == pr.NEUTER
-                    else "who or what"
-                    if wanted.plural
-                    else "who",
-                )
-                reason = (
-                    f'Nothing nearby tells the reader {target} "{word}" stands for, so use a '
-                    "name or a noun here."
-                )
-                yield Issue(i, mention.head, mention.head + 1, "unclear_pronoun", reason, 0.8)
+                yield i
                 break
 
 
@@ -131,11 +118,7 @@ def _is_plain_object(sentence: ParsedSentence, mention: Mention) -> bool:
     )
 
 
-def _phrase(sentence: ParsedSentence, mention: Mention) -> str:
-    return " ".join(sentence.words[mention.node.start : mention.head + 1]).replace(" - ", "-")
-
-
-def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[Issue]:
+def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[int]:
     """An opening that points back; "the kite" or "Lee" shortly before "a kite" or "Ann Lee"."""
     seen: set[str] = set()
     for i, sentence in enumerate(sentences):
@@ -148,30 +131,17 @@ def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[Iss
                 or mention.is_pronoun
             ):
                 continue
-            opener, phrase, reason = sentence.words[start].lower(), _phrase(sentence, mention), None
+            opener = sentence.words[start].lower()
             points_back = (
                 opener in _POINTERS
                 and mention.tag in NOUNS
                 and sentence.words[start + 1] not in ("a", "an")
                 or mention.word in ("latter", "former")
             )
-            if (
-                i == 0
-                and points_back
-                and mention is sentence.mentions[0]
-                and mention.word not in _PRESENT
-            ):
-                reason = (
-                    f'"{phrase}" points back to something that the text has not mentioned yet, '
-                    "so introduce it first."
-                )
-            elif mention.role == SUBJECT and (later := _introduced_later(sentences, i, mention)):
-                reason = (
-                    f'"{phrase}" is used as if the reader knew of it, but is only introduced in '
-                    f"sentence {later + 1}, so introduce it first."
-                )
-            if reason:
-                yield Issue(i, start, mention.head + 1, "unintroduced_reference", reason, 0.6)
+            opens_the_text = i == 0 and mention is sentence.mentions[0]
+            has_no_past = opens_the_text and points_back and mention.word not in _PRESENT
+            if has_no_past or mention.role == SUBJECT and _introduced_later(sentences, i, mention):
+                yield i
                 break
         seen.update(map(str.lower, sentence.words))
 

@@ -1,10 +1,10 @@
 """What an assessment reads besides the discourse, and what it returns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-OK, TOO_SHORT, NOT_ENGLISH_PROSE = "ok", "too_short", "not_english_prose"
+OK, TOO_SHORT, NOT_ENGLISH_PROSE, NOT_READ = "ok", "too_short", "not_english_prose", "not_read"
 
 
 class Layout(NamedTuple):
@@ -25,22 +25,47 @@ class Layout(NamedTuple):
 
 
 class Issue(NamedTuple):
-    """A break, over the words `start` to `end` of a sentence. Its strength, 0 to 1, ranks it."""
+    """A break, over the characters `start` to `end`.
 
-    sentence: int
+    sentence: The one that it lies in; None if it is outside the scored sentences.
+    confidence: The chance that a careful editor would agree.
+    related: For a contradiction or a repetition, the other sentence.
+    split: For a run-on, the character before which a full stop seems to be missing.
+    """
+
+    sentence: int | None
     start: int
     end: int
     kind: str
     reason: str
-    strength: float
+    confidence: float
+    related: int | None = None
+    split: int | None = None
+
+
+class Move(NamedTuple):
+    """A sentence, and its index in the order that reads better."""
+
+    sentence: int
+    position: int
 
 
 @dataclass(frozen=True)
 class Assessment:
+    """scores, raw_scores: Those of the order models. order_share: See `Assessor.order_shares`.
+
+    outline: Each paragraph's key sentence, with its label.
+    weakest_link: For a text under the top band that has no issue, its most doubtful sentence.
+    """
+
     status: str
     scores: dict[str, float | None]
     raw_scores: dict[str, float | None]
     sentence_scores: Sequence[float | None]
+    order_share: float | None = None
     score: float | None = None
+    language: float | None = None
+    relevance: float | None = None
     issues: Sequence[Issue] = ()
-    signals: dict[str, float | None] = field(default_factory=dict)
+    outline: Sequence[tuple[int, str]] = ()
+    weakest_link: int | None = None

@@ -1,6 +1,7 @@
 """The `coherence` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,8 @@ from thinc.api import Optimizer
 from .. import storage
 from ..assessment.assessor import Assessor
 from ..assessment.rater import Rater
+from ..assessment.reader.model import BUILTIN, load_reader
+from ..assessment.results import Move
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
@@ -30,6 +33,9 @@ _ASSIGNS = [
         f"doc._.coherence_{key}"
         for key in (
             "score",
+            "language",
+            "relevance",
+            "weakest_link",
             "status",
             "scores",
             "raw_scores",
@@ -41,6 +47,8 @@ _ASSIGNS = [
     ),
     "span._.coherence_score",
     "span._.coherence_reason",
+    "span._.coherence_confidence",
+    "span._.coherence_related",
 ]
 
 
@@ -64,20 +72,21 @@ class Coherence(Component):
         parsing: Parsing,
         linking: Linking,
         models: Mapping[str, str],
+        reader: str | None,
         rater: str | None,
     ) -> None:
         super().__init__(name)
         self._parsing, self._linking = parsing, linking
         self._model_sources, self._rater_source = dict(models), rater
+        self._reader_source = reader
         self._latest = _Latest()
         # The models' weights in the order score, once `update` has begun to learn them
         self.model = order_weights_layer({})
 
     @cached_property
     def assessor(self) -> Assessor:
-        return Assessor.of(
-            {name: load_model(source) for name, source in self._model_sources.items()}
-        )
+        models = {name: load_model(source) for name, source in self._model_sources.items()}
+        return Assessor.of(models, load_reader(self._reader_source))
 
     @cached_property
     def rater(self) -> Rater | None:
@@ -100,35 +109,33 @@ class Coherence(Component):
             self._latest.pair = last = (state.stored(doc), discourse)
         return last[1]
 
+    def _encoded(self, doc: Doc, linked: Discourse) -> Discourse:
+        discourse = self.assessor.neural.encoded(linked)
+        if discourse is not linked:
+            encodings = [s.encoding for s in discourse.sentences if s.encoding]
+            state.store_encodings(doc, encodings, discourse.encoder)
+        return discourse
+
     def annotate(self, docs: Sequence[Doc]) -> None:
+        texts = []
         for doc, linked in zip(docs, self.discourses(docs), strict=True):
-            discourse = self.assessor.neural.encoded(linked)
-            if discourse is not linked:
-                state.store_encodings(
-                    doc, [s.encoding for s in discourse.sentences if s.encoding], discourse.encoder
-                )
-            record, layout = state.stored(doc), state.layout_of(doc)
-            assessment = self.assessor.assess(discourse, layout)
-            rating = None
-            if self.rater:
-                made_by = (record["parser"], record["coreference"], self.assessor.version)
-                rating = self.rater.rate(discourse, layout, assessment, made_by)
-            span = state.WordSpans(doc)
-            issues = [
-                (span(issue.sentence, issue.start, issue.end, issue.kind), issue)
-                for issue in assessment.issues
-            ]
-            issues.sort(key=lambda pair: (pair[0].start_char, pair[0].end_char, pair[1].kind))
-            doc.spans[state.ISSUES] = [place for place, _ in issues]
-            record["assessment"] = {
-                **vars(assessment),
-                "issues": [
-                    {**issue._asdict(), "start": s.start_char, "end": s.end_char}
-                    for s, issue in issues
-                ],
-                "rating": rating,
-                "version": self.assessor.version,
-            }
+            discourse = self._encoded(doc, linked)
+            texts.append((discourse, state.writing_of(doc, discourse)))
+        version = self.assessor.version
+        assessments = self.assessor.assess(texts, self._parsing.threads)
+        for doc, text, assessment in zip(docs, texts, assessments, strict=True):
+            record = state.stored(doc)
+            made_by = (record["parser"], record["coreference"], version)
+            rating = self.rater.rate(*text, assessment, made_by) if self.rater else None
+            state.store_assessment(doc, assessment, rating, version)
+
+    def better_move(self, doc: Doc) -> Move | None:
+        """One sentence and its index in a new order that the reader clearly prefers, or None."""
+        if "assessment" not in state.stored(doc):
+            self(doc)
+        discourse = self.discourse(doc)
+        writing = state.writing_of(doc, discourse)
+        return self.assessor.better_move(discourse, writing, state.assessment_of(doc))
 
     def score_orders(self, doc: Doc, orders: Any, model: str | None = None) -> np.ndarray:
         """Score orders of a Doc's sentences without parsing or encoding them again.
@@ -232,7 +239,12 @@ class Coherence(Component):
         )
 
     def from_files(self, files: storage.Files) -> None:
-        self._use(Assessor.from_files(storage.subfolder(files, "assessor")))
+        assessor = Assessor.from_files(storage.subfolder(files, "assessor"))
+        if self._reader_source is None:
+            assessor = replace(assessor, reader=None)
+        elif assessor.reader is None:
+            assessor = replace(assessor, reader=load_reader(self._reader_source))
+        self._use(assessor)
         self._linking.from_files(files)
         self._parsing.encoder = self.assessor.neural.encoder
         if "encoder/meta.json" in files:
@@ -247,6 +259,7 @@ class Coherence(Component):
     retokenizes=True,
     default_config={
         "models": None,
+        "reader": BUILTIN,
         "rater": None,
         "parser": "builtin",
         "coreference": None,
@@ -259,6 +272,7 @@ def make_coherence(
     nlp: Language,
     name: str,
     models: dict[str, str] | None,
+    reader: str | None,
     rater: str | None,
     parser: str,
     coreference: str | None,
@@ -269,6 +283,8 @@ def make_coherence(
 
     models (dict | None): From score name to a bundled model's name or a model folder; by default
         the four bundled scores.
+    reader (str | None): "builtin", a folder made by `spacy-coherence train reader`, or None for
+        trees, grid and the models' scores alone.
     rater (str | None): A folder made by `spacy-coherence train rater`.
     coreference (str | None): As for `coherence_entities`; by default what that component found,
         or "same_head".
@@ -283,6 +299,7 @@ def make_coherence(
         Parsing(parser, threads),
         Linking(coreference, clusters_prefix),
         models or DEFAULT_MODELS,
+        reader,
         rater,
     )
     # A pipeline that is being loaded brings its own copy of each model, and the folders in its

@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ..assessment.assessor import bundled_order_assessor
 from ..assessment.indices import indices
 from ..entities.grid import EntityGrid
 from ..models.registry import DEFAULT_MODELS
@@ -35,10 +36,24 @@ def _grid(doc: Doc) -> EntityGrid | None:
 
 
 def _indices(doc: Doc) -> dict[str, float | None] | None:
-    signals = _assessed("signals", doc)
-    return (
-        None if signals is None else indices(state.discourse_of(doc), state.layout_of(doc), signals)
-    )
+    if not _assessed("status", doc):
+        return None
+    discourse = state.discourse_of(doc)
+    signals = _assessed("signals", doc)  # Only format 1 stored them.
+    if signals is None:
+        signals = bundled_order_assessor().signals(discourse, _assessed("order_share", doc))
+    return indices(discourse, state.layout_of(doc), signals)
+
+
+def _sentence(doc: Doc, k: int | None) -> Span | None:
+    if k is None:
+        return None
+    span = state.WordSpans(doc)
+    return span(k, 0, len(span.tokens[k]))
+
+
+def _weakest_link(doc: Doc) -> Span | None:
+    return _sentence(doc, _assessed("weakest_link", doc))
 
 
 def _report(doc: Doc) -> Report | None:
@@ -64,33 +79,42 @@ def _tree(span: Span) -> Tree | None:
     return None if k is None else read_tree(state.stored(span.doc)["trees"][k])
 
 
-def _reason(span: Span) -> str | None:
+def _of_issue(field: str, span: Span) -> Any:
     issues = _assessed("issues", span.doc) or ()
     key = (span.start_char, span.end_char, span.label_)
     k = bisect_left(issues, key, key=lambda issue: (issue["start"], issue["end"], issue["kind"]))
     is_found = k < len(issues) and (issues[k]["start"], issues[k]["end"], issues[k]["kind"]) == key
-    return issues[k]["reason"] if is_found else None
+    return issues[k][field] if is_found else None
+
+
+def _related(span: Span) -> Span | None:
+    return _sentence(span.doc, _of_issue("related", span))
 
 
 _DOC_GETTERS: dict[str, Callable[[Doc], Any]] = {
     **{
         f"coherence_{key}": partial(_assessed, key)
-        for key in ("score", "status", "rating", "version")
+        for key in ("score", "language", "relevance", "status", "rating", "version")
     },
     **{f"coherence_{key}": partial(_by_model, key) for key in ("scores", "raw_scores")},
     "coherence_indices": _indices,
+    "coherence_weakest_link": _weakest_link,
     "coherence_report": _report,
     "coherence_skipped_mentions": _skipped_mentions,
     "entity_grid": _grid,
 }
-_SPAN_GETTERS = {
+_SPAN_GETTERS: dict[str, Callable[[Span], Any]] = {
     "coherence_score": _sentence_score,
-    "coherence_reason": _reason,
+    "coherence_reason": partial(_of_issue, "reason"),
+    "coherence_confidence": partial(_of_issue, "confidence"),
+    "coherence_related": _related,
     "parse_tree": _tree,
 }
 
 
 def register_extensions() -> None:
+    if not Doc.has_extension("coherence_prompt"):
+        Doc.set_extension("coherence_prompt", default=None)
     for name, doc_getter in _DOC_GETTERS.items():
         if not Doc.has_extension(name):
             Doc.set_extension(name, getter=doc_getter)

@@ -27,7 +27,7 @@ class Parsing:
     def __init__(self, parser: str, threads: int | None) -> None:
         if threads is not None and threads < 1:
             raise CoherenceError(f"threads must be at least 1, not {threads}")
-        self._threads = threads
+        self.threads = threads
         self._benepar = None if parser == "builtin" else BeneparParser(parser)
         make_getters_picklable()
 
@@ -45,7 +45,7 @@ class Parsing:
         """For each Doc its sentences, or None if it had trees already, which are kept."""
         found = [None if state.stored(doc) else find_sentences(doc) for doc in docs]
         outputs = self.encoder(
-            [s.words for sentences in found for s in sentences or ()], self._threads
+            [s.words for sentences in found for s in sentences or ()], self.threads
         )
         for doc, sentences in zip(docs, found, strict=True):
             if sentences is None:

@@ -9,6 +9,7 @@ import numpy as np
 from spacy.tokens import Doc, Span
 
 from ..assessment.results import Assessment, Issue, Layout
+from ..assessment.writing import Writing
 from ..entities.discourse import Chains, Discourse, ParsedSentence
 from ..errors import CoherenceError
 from ..syntax.blocks import Block, Kind
@@ -19,8 +20,9 @@ from ..syntax.trees import Tree
 
 KEY = "spacy_coherence"
 _BLOCKS_KEY = "spacy_coherence_blocks"
-FORMAT = 1
+FORMAT = 2
 SENTENCES, MENTIONS, ISSUES = "coherence_sents", "coherence_mentions", "coherence_issues"
+OUTLINE = "coherence_outline"
 
 
 def _extent(doc: Doc) -> int:
@@ -32,7 +34,20 @@ def stored(doc: Doc) -> dict[str, Any]:
     state: dict[str, Any] = doc.user_data.get(KEY, {})
     if state.get("format", FORMAT) > FORMAT:
         raise CoherenceError("this Doc was saved by a newer spacy-coherence; upgrade the package")
+    if state.get("format") == 1:
+        _migrate(state)
     return state if state and state["extent"] == _extent(doc) else {}
+
+
+def _migrate(record: dict[str, Any]) -> None:
+    """Format 1 keeps its results, its signals too; what it never had is None."""
+    record["format"] = FORMAT
+    if assessment := record.get("assessment"):
+        issues = [dict(issue, related=None, split=None) for issue in assessment["issues"]]
+        for issue in issues:
+            issue["confidence"] = issue.pop("strength")
+        absent = dict.fromkeys(("order_share", "language", "relevance", "weakest_link"))
+        record["assessment"] = assessment | absent | {"issues": issues, "outline": []}
 
 
 def give_blocks(doc: Doc, blocks: Sequence[Block] | None) -> None:
@@ -72,7 +87,7 @@ def store_syntax(
     doc.spans[SENTENCES] = [
         doc[sentence.tokens[0] : sentence.tokens[-1] + 1] for sentence in sentences
     ]
-    for key in (MENTIONS, ISSUES):
+    for key in (MENTIONS, ISSUES, OUTLINE):
         doc.spans.pop(key, None)
 
 
@@ -86,7 +101,8 @@ def store_chains(doc: Doc, option: str, chains: Chains | None, skipped: int) -> 
     record = {key: value for key, value in stored(doc).items() if key != "assessment"}
     record.update(coreference=option, chains=chains, skipped_mentions=skipped)
     doc.user_data[KEY] = record
-    doc.spans.pop(ISSUES, None)
+    for key in (ISSUES, OUTLINE):
+        doc.spans.pop(key, None)
     return record
 
 
@@ -110,8 +126,41 @@ def layout_of(doc: Doc) -> Layout:
     return Layout(state["paragraphs"], state["items"])
 
 
+def writing_of(doc: Doc, discourse: Discourse) -> Writing:
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(int).T
+    tokens = WordSpans(doc).tokens
+    return Writing(
+        doc.text,
+        [sentence.words for sentence in discourse.sentences],
+        stored(doc)["offsets"],
+        [(starts[own] + lengths[own]).tolist() for own in tokens],
+        layout_of(doc),
+        doc._.coherence_prompt,
+    )
+
+
+def store_assessment(doc: Doc, assessment: Assessment, rating: float | None, version: str) -> None:
+    placed = [
+        (span, issue._replace(start=span.start_char, end=span.end_char))
+        for issue in assessment.issues
+        if (span := doc.char_span(issue.start, issue.end, issue.kind, alignment_mode="expand"))
+    ]
+    placed.sort(key=lambda pair: (pair[1].start, pair[1].end, pair[1].kind))
+    sentences = doc.spans[SENTENCES]
+    doc.spans[ISSUES] = [span for span, _ in placed]
+    doc.spans[OUTLINE] = [
+        Span(doc, sentences[k].start, sentences[k].end, label) for k, label in assessment.outline
+    ]
+    stored(doc)["assessment"] = {
+        **vars(assessment),
+        "issues": [issue._asdict() for _, issue in placed],
+        "outline": [list(pair) for pair in assessment.outline],
+        "rating": rating,
+        "version": version,
+    }
+
+
 def assessment_of(doc: Doc) -> Assessment:
-    """A scored Doc's assessment. Its issues are placed by characters, not by words."""
     record = stored(doc)["assessment"]
     fields = {field.name: record[field.name] for field in dataclasses.fields(Assessment)}
     fields["issues"] = [Issue(**issue) for issue in record["issues"]]
