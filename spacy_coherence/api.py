@@ -15,6 +15,7 @@ from .errors import CoherenceError
 from .formats.inputs import list_sources, read_records
 from .formats.records import Columns, Record
 from .formats.sources import Source
+from .report import drafts
 from .report.review import Review
 
 Texts = str | Record | Iterable[str | Record | None]
@@ -96,3 +97,15 @@ def reviews(texts: Texts, prompts: Prompts = None, **settings: Any) -> Iterator[
     """Each text as the reports show it, lazily and in order. The arguments are those of `score`."""
     setup, workers = _prepared(settings)
     return run(reviewed, setup, _records(texts, prompts), workers)
+
+
+def compare(
+    earlier: str | Record, later: str | Record, prompt: str | None = None, **settings: Any
+) -> drafts.Comparison:
+    """Two drafts' reviews, as `before` and `after`, and the issues `mended`, `left` and `new`."""
+    setup, _ = _prepared(settings)
+    pair = reviewed(setup, list(_records([earlier, later], prompt)), in_full=False)
+    for review in pair:
+        if not review.was_read:
+            raise CoherenceError(review.status)
+    return drafts.compare(*pair)

@@ -13,6 +13,7 @@ from ..formats.records import Record
 from ..models.registry import DEFAULT_MODELS
 from ..pipeline import state
 from ..pipeline.reviews import review_of
+from ..report.review import Mark
 from ..report.terminal import describe
 from .running import Setup, scored_docs
 
@@ -90,6 +91,10 @@ def _issue_rows(doc: Doc) -> list[Row]:
 
 def _sentence_rows(doc: Doc) -> list[Row]:
     review = review_of(doc)
+    by_sentence: list[list[Mark]] = [[] for _ in review.sentences]
+    for issue in review.issues:
+        if issue.sentence is not None:
+            by_sentence[issue.sentence].append(issue)
     return [
         {
             "sentence": k + 1,
@@ -100,9 +105,7 @@ def _sentence_rows(doc: Doc) -> list[Row]:
             "kind": "; ".join(issue.kind for issue in issues) or None,
             "reason": " ".join(issue.reason for issue in issues) or None,
         }
-        for k, (sentence, issues) in enumerate(
-            zip(review.sentences, review.issues_by_sentence, strict=True)
-        )
+        for k, (sentence, issues) in enumerate(zip(review.sentences, by_sentence, strict=True))
     ]
 
 

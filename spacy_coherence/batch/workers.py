@@ -83,13 +83,15 @@ def _in_order(
             future.cancel()
 
 
+def process_pool(jobs: int) -> Executor:
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+
+
 def _in_processes(
     work: Callable[[list[It]], list[T]], chunks: Iterable[list[It]], jobs: int
 ) -> Iterator[list[T]]:
     try:
-        with ProcessPoolExecutor(
-            jobs, multiprocessing.get_context("spawn"), _end_with_parent
-        ) as pool:
+        with process_pool(jobs) as pool:
             yield from _in_order(pool, work, chunks, lambda: jobs)
     except BrokenExecutor:
         raise CoherenceError(

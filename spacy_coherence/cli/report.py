@@ -1,46 +1,45 @@
 """The `report` command."""
 
-import re
 import sys
-from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from .. import api
+from ..batch import reports
 from ..batch.workers import Workers
 from ..errors import CoherenceError
 from ..formats.inputs import list_sources, read_records
-from ..formats.outputs import check_output, whole_file
+from ..formats.outputs import check_output
 from ..formats.records import Columns
-from ..report import html
-from ..report.review import Review
+from ..report.html import HANDOUT_MARKS
 from ..report.terminal import printable
+from ..report.wording import counted
 from . import options
 
-_PAGES = (".html", ".htm")
 
-
-def _handouts(reviews: Iterable[Review], folder: Path) -> Iterator[tuple[Path, str]]:
-    """A page for each text that could be read."""
-    taken: set[str] = set()
-    for review in reviews:
-        if review.version:
-            name = review.name
-            stem = unique = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "text"
-            while unique.lower() in taken:
-                unique = f"{stem}-{len(taken) + 1}" if unique == stem else f"{unique}-1"
-            taken.add(unique.lower())
-            yield folder / f"{unique}.html", html.handout(review)
+class Format(StrEnum):
+    html = "html"
+    docx = "docx"
 
 
 def report(
     paths: options.Paths,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", help="An .html file, or a folder for one handout a text."),
+        typer.Option(
+            "--output", "-o", help="An .html or .docx file, or a folder for one file a student."
+        ),
     ],
+    format: Annotated[
+        Format | None,
+        typer.Option(help="In a folder: handouts (the default), or Word files with comments."),
+    ] = None,
+    marks: Annotated[
+        int, typer.Option(min=1, help="The most marks that a handout shows.")
+    ] = HANDOUT_MARKS,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     rater: options.Rater = None,
@@ -49,12 +48,13 @@ def report(
     coreference: options.Coreference = None,
     jobs: options.Jobs = None,
 ) -> None:
-    """Write the annotated texts as one HTML page, or as handouts."""
+    """Write the marked texts as one page, as handouts, or as Word files with comments."""
     files = list_sources(paths)
     is_folder = output.is_dir() or not output.suffix and not output.exists()
     if not is_folder:
-        check_output(output, files, _PAGES)
-    records = read_records(files, Columns(text_column, id_column))
+        endings = {Format.html: reports.PAGES, Format.docx: (reports.WORD,)}
+        check_output(output, files, endings[format] if format else (*reports.PAGES, reports.WORD))
+    records = list(read_records(files, Columns(text_column, id_column)))
     reviews = list(
         api.reviews(
             records,
@@ -65,15 +65,15 @@ def report(
             workers=Workers(jobs),
         )
     )
-    pages = _handouts(reviews, output) if is_folder else [(output, html.class_page(reviews))]
-    for path, page in pages:
-        if is_folder:
-            check_output(path, [file for file in files if file.ending in _PAGES], _PAGES)
-        with whole_file(path) as scratch:
-            scratch.write_text(page, "utf8", errors="replace")
-    failed = [review for review in reviews if not review.version]
-    for review in failed:
-        print(printable(review.status), file=sys.stderr)
-    print(f"Wrote {output}", file=sys.stderr)
+    if is_folder:
+        ending = f".{format or Format.html}"
+        written = reports.write_handouts(output, records, reviews, ending, marks)
+        outcome = f"Wrote {counted(len(written), 'file')} in {output}"
+    else:
+        reports.write_report(output, reviews)
+        outcome = f"Wrote {output}"
+    failed = [review.status for review in reviews if not review.was_read]
+    for line in (*failed, outcome):
+        print(printable(line), file=sys.stderr)
     if failed:
         raise CoherenceError(f"{len(failed)} of {len(reviews)} could not be read or scored")

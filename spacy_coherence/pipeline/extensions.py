@@ -15,7 +15,7 @@ from ..report.html import Report
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
 from . import state
-from .reviews import review_of, suggested_order
+from .reviews import full_review
 
 
 def _assessed(key: str, doc: Doc) -> Any:
@@ -57,7 +57,7 @@ def _weakest_link(doc: Doc) -> Span | None:
 
 
 def _report(doc: Doc) -> Report | None:
-    return Report(review_of(doc, order=suggested_order(doc))) if _assessed("status", doc) else None
+    return Report(full_review(doc)) if _assessed("status", doc) else None
 
 
 def _sentence_index(span: Span) -> int | None:

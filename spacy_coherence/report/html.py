@@ -1,127 +1,116 @@
-"""Self-contained HTML: a class's page, one essay's handout, and a notebook's view."""
+"""Self-contained HTML: a class's page, handouts, two drafts, and a notebook's view."""
 
+import base64
+import hashlib
 import html
-import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, NamedTuple
+from importlib import resources
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from ..entities.mentions import ROLE_SYMBOLS
-from .review import Finding, HeadWord, Review
+from ..assessment.bands import BANDS
+from . import overview, wording
+from .advice import Advice, advise
+from .drafts import Comparison
+from .review import Chain, Mark, Review
 from .terminal import describe
-from .wording import BANDS, KINDS, meaning
+from .typeset import Paragraph, passage, sentence_text, typeset
 
-_MAX_ENTITIES = 12
-_HANDOUT_ISSUES = 3
+if TYPE_CHECKING:
+    import jinja2
 
-
-class Segment(NamedTuple):
-    """A stretch of text that is marked alike. notes: The numbers of the issues that end with it."""
-
-    text: str
-    sentence: int | None
-    entity: int | None
-    is_marked: bool
-    notes: list[int]
+HANDOUT_MARKS = 3
 
 
-class Chain(NamedTuple):
-    name: str
-    roles: list[str]
-    sentences: int
+class Essay(NamedTuple):
+    """A review laid out for a page. key: What the ids of its elements start with."""
+
+    key: str
+    review: Review
+    marks: Sequence[Mark]
+    paragraphs: list[Paragraph]
+    advice: Advice
+
+    @classmethod
+    def of(cls, review: Review, key: str = "text", most_marks: int | None = None) -> "Essay":
+        marks = review.main_marks(most_marks)
+        return cls(key, review, marks, typeset(review, marks), advise(review, marks))
 
 
-def _chains(review: Review) -> list[Chain]:
-    """The entities that recur most, in order of first mention."""
-    if (grid := review.grid) is None:
-        return []
-    chains = []
-    for entity in np.sort(np.argsort(-grid.occurrences, kind="stable")[:_MAX_ENTITIES]):
-        if grid.occurrences[entity] > 1:
-            roles = ["-"] * grid.n_sentences
-            for _, sentence, role in grid.cells[grid.cells[:, 0] == entity]:
-                roles[sentence] = ROLE_SYMBOLS[role]
-            chains.append(Chain(grid.entities[entity], roles, int(grid.occurrences[entity])))
-    return chains
-
-
-def _segments(
-    review: Review, issues: Sequence[Finding], chains: Sequence[Chain]
-) -> Iterator[Segment]:
-    numbers = {chain.name: k for k, chain in enumerate(chains)}
-    heads = {head.start: head for head in review.heads if head.entity in numbers}
-    openings = {sentence.start: k for k, sentence in enumerate(review.sentences, 1)}
-    notes: dict[int, list[int]] = {}
-    marked = np.zeros(len(review.text) + 1, bool)
-    for number, issue in enumerate(issues, 1):
-        notes.setdefault(issue.end, []).append(number)
-        marked[issue.start : issue.end] = True
-    places: list[Finding | HeadWord] = [*issues, *heads.values()]
-    cuts = sorted(
-        {0, len(review.text), *openings, *(p.start for p in places), *(p.end for p in places)}
-    )
-    for start, end in zip(cuts, cuts[1:], strict=False):
-        entity = numbers[heads[start].entity] if start in heads else None
-        yield Segment(
-            review.text[start:end],
-            openings.get(start),
-            entity,
-            bool(marked[start]),
-            notes.get(end, []),
-        )
-
-
-def _essay(review: Review, issues: Sequence[Finding]) -> dict[str, Any]:
-    chains = _chains(review)
-    band, explanation = meaning(review.score, review.status)
-    segments = _segments(review, issues, chains)
-    return {
-        "review": review,
-        "issues": issues,
-        "chains": chains,
-        "segments": segments,
-        "band": band,
-        "explanation": explanation,
-    }
+def _roles(chain: Chain) -> dict[int, str]:
+    """For each sentence that mentions the entity, its most prominent role."""
+    by_prominence = sorted(chain.mentions, key=lambda mention: "XOS".index(mention.role))
+    return {mention.sentence: mention.role for mention in by_prominence}
 
 
 @cache
-def _template(name: str) -> Any:
+def _asset(name: str) -> str:
+    return (resources.files(__package__) / "templates" / name).read_text("utf8")
+
+
+@cache
+def script_source() -> str:
+    """The one script that a page may run, as a Content-Security-Policy names it."""
+    digest = hashlib.sha256(_asset("page.js").encode()).digest()
+    return f"'sha256-{base64.b64encode(digest).decode()}'"
+
+
+@cache
+def environment(*packages: str) -> "jinja2.Environment":
+    """The templates of this package, and of others that build on them."""
     import jinja2
 
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader(__package__),
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader([jinja2.PackageLoader(p) for p in (*packages, __package__)]),
         autoescape=True,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
     )
-    environment.globals.update(kinds=KINDS, bands=BANDS)
-    return environment.get_template(name)
-
-
-def class_page(reviews: Sequence[Review]) -> str:
-    """An overview of all the texts, if there are several, and then each one in full."""
-    scores = [review.score for review in reviews if review.score is not None]
-    page: str = _template("class.html").render(
-        essays=[_essay(review, review.issues) for review in reviews],
-        spread=np.bincount(
-            [min(round(100 * score) // 10, 9) for score in scores], minlength=10
-        ).tolist(),
-        median=statistics.median(scores) if scores else None,
-        scores=scores,
-        version=next((review.version for review in reviews if review.version), None),
+    templates.globals.update(
+        asset=_asset,
+        script_source=script_source(),
+        words=wording,
+        bands=BANDS,
+        overview=overview,
+        passage=passage,
+        sentence_text=sentence_text,
+        roles=_roles,
     )
-    return page
+    templates.filters.update(shown=wording.shown, counted=wording.counted)
+    return templates
 
 
-def handout(review: Review) -> str:
-    """One text with its three main issues, for its writer."""
-    essay = _essay(review, review.main_issues(_HANDOUT_ISSUES))
-    page: str = _template("handout.html").render(essay=essay, version=review.version)
-    return page
+def _page(template: str, reviews: Sequence[Review], **values: Any) -> str:
+    version = next((review.version for review in reviews if review.version), None)
+    return environment().get_template(template).render(version=version, **values)
+
+
+def class_page(reviews: Sequence[Review], title: str = "Coherence report") -> str:
+    """An overview of all the texts, if there are several, and then each one in full."""
+    essays = [Essay.of(review, f"text{k}") for k, review in enumerate(reviews, 1)]
+    return _page("class.html", reviews, essays=essays, title=title)
+
+
+def handouts(
+    reviews: Sequence[Review], most_marks: int | None = HANDOUT_MARKS, owner: str = ""
+) -> str:
+    """Each text with its main marks, for its writer, on sheets of its own. owner: See `files`."""
+    essays = [Essay.of(review, f"text{k}", most_marks) for k, review in enumerate(reviews, 1)]
+    return _page("handout.html", reviews, essays=essays, owner=owner)
+
+
+def drafts(comparison: Comparison) -> dict[str, Any]:
+    """What the template of two drafts needs."""
+    return {
+        "comparison": comparison,
+        "before": Essay.of(comparison.before, "before"),
+        "after": Essay.of(comparison.after, "after"),
+    }
+
+
+def comparison_page(comparison: Comparison) -> str:
+    return _page("comparison.html", [comparison.after], **drafts(comparison))
 
 
 class Report:

@@ -1,34 +1,79 @@
 """A scored text, placed by character offsets: all that a view needs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
-from ..entities.grid import EntityGrid
+from ..assessment.results import OK
+from ..syntax.blocks import Block
+
+# Kinds of mark that are not among a Doc's issues.
+WEAKEST_LINK, MOVE, TEACHER = "weakest_link", "move", "teacher"
+
+
+class Stretch(NamedTuple):
+    start: int
+    end: int
 
 
 class ScoredSentence(NamedTuple):
+    """connective: How many of its first characters tie it to the sentence before."""
+
     start: int
     end: int
     score: float | None
+    paragraph: int
+    connective: int = 0
 
 
-class Finding(NamedTuple):
-    sentence: int
+class Mark(NamedTuple):
+    """A comment on a stretch of the text.
+
+    sentence: The scored sentence that it starts in, if any.
+    related: The sentence that it repeats, contradicts or should move to.
+    split: The character before which a run-on should be split.
+    by_teacher: Whether a person wrote or reworded it.
+    """
+
     start: int
     end: int
     kind: str
     reason: str
-    strength: float
+    confidence: float = 0.0
+    sentence: int | None = None
+    related: int | None = None
+    split: int | None = None
+    by_teacher: bool = False
+
+    @property
+    def key(self) -> str:
+        """What tells it from the text's other marks, however it is worded."""
+        return f"{self.kind}-{self.start}-{self.end}"
 
 
-class HeadWord(NamedTuple):
-    """The head of a mention, with the name of its entity."""
+def in_order(marks: Iterable[Mark]) -> list[Mark]:
+    return sorted(marks, key=lambda mark: (mark.start, mark.end, mark.kind))
+
+
+class Mention(NamedTuple):
+    """The head word of a mention, with its role: S, O or X."""
 
     start: int
     end: int
-    entity: str
+    sentence: int
+    role: str
+
+
+class Chain(NamedTuple):
+    """The mentions of one person or thing."""
+
+    name: str
+    mentions: Sequence[Mention]
+
+
+class KeySentence(NamedTuple):
+    sentence: int
+    label: str
 
 
 @dataclass(frozen=True)
@@ -36,30 +81,54 @@ class Review:
     """A text with its assessment.
 
     status: "ok", why there is no score, or the message of an error.
-    order: A clearly better order of the sentences, if one was looked for and found.
+    version: That of the weights; None if the text could not be read.
+    markup: What the text holds besides its words, such as Markdown's marks.
+    praise, next_step: A teacher's words, in place of those that `advice` would find.
     """
 
     name: str
     status: str
     text: str = ""
+    prompt: str | None = None
     score: float | None = None
+    language: float | None = None
+    relevance: float | None = None
+    coverage: float | None = None
     rating: float | None = None
     version: str | None = None
+    blocks: Sequence[Block] = ()
+    markup: Sequence[Stretch] = ()
     sentences: Sequence[ScoredSentence] = ()
-    issues: Sequence[Finding] = ()
-    heads: Sequence[HeadWord] = ()
-    grid: EntityGrid | None = None
-    order: Sequence[int] | None = None
+    marks: Sequence[Mark] = ()
+    outline: Sequence[KeySentence] = ()
+    chains: Sequence[Chain] = ()
+    praise: str | None = None
+    next_step: str | None = None
 
-    @cached_property
-    def issues_by_sentence(self) -> list[list[Finding]]:
-        grouped: list[list[Finding]] = [[] for _ in self.sentences]
-        for issue in self.issues:
-            grouped[issue.sentence].append(issue)
-        return grouped
+    @property
+    def was_read(self) -> bool:
+        return self.version is not None
 
-    def main_issues(self, count: int) -> list[Finding]:
-        """The strongest issues, of as many kinds as possible, in the text's order."""
-        ranked = sorted(self.issues, key=lambda issue: -issue.strength)
-        leaders = set({issue.kind: issue for issue in reversed(ranked)}.values())
-        return sorted(sorted(ranked, key=lambda issue: issue not in leaders)[:count])
+    @property
+    def is_scored(self) -> bool:
+        return self.status == OK and self.score is not None
+
+    @property
+    def issues(self) -> list[Mark]:
+        """The marks that find a fault, without those that only point or suggest."""
+        return [mark for mark in self.marks if mark.kind not in (WEAKEST_LINK, MOVE)]
+
+    def ranked_marks(self) -> list[Mark]:
+        """A teacher's own first, then the surest of each kind, then the rest."""
+        by_confidence = sorted(self.marks, key=lambda mark: -mark.confidence)
+        surest = {mark.kind: mark for mark in reversed(by_confidence)}
+        return sorted(
+            by_confidence, key=lambda mark: (not mark.by_teacher, surest[mark.kind] is not mark)
+        )
+
+    def main_marks(self, count: int | None) -> list[Mark]:
+        """The first `count` of the ranked marks, and all of a teacher's, in the text's order."""
+        ranked = self.ranked_marks()
+        if count is not None:
+            ranked = [mark for k, mark in enumerate(ranked) if k < count or mark.by_teacher]
+        return in_order(ranked)

@@ -1,15 +1,18 @@
-"""One text's assessment as plain text."""
+"""One text's assessment, and two drafts' comparison, as plain text."""
 
 import re
 import shutil
 import textwrap
 
-from .review import Review
-from .wording import KINDS, meaning
+from .drafts import Comparison
+from .review import Mark, Review
+from .typeset import passage, sentence_text
+from .wording import KINDS, MEASURES, change, coverage_note, shown, verdict
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_MAX_ISSUES = 20
-_WEAK = 0.15
+_MAX_MARKS = 20
+_MAX_WIDTH = 100
+_LONGEST_QUOTE = 160
 
 
 def printable(text: str) -> str:
@@ -17,34 +20,74 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda match: " " if match[0].isspace() else "?", text)
 
 
-def describe(review: Review) -> str:
-    """The score, what it means, and the weak places."""
-    width = min(shutil.get_terminal_size().columns, 100)
+def _wrapped(text: str, indent: str = "") -> str:
+    width = min(shutil.get_terminal_size().columns, _MAX_WIDTH)
+    return textwrap.fill(printable(text), width, initial_indent=indent, subsequent_indent=indent)
 
-    def wrapped(text: str, indent: str = "") -> str:
-        return textwrap.fill(
-            printable(text), width, initial_indent=indent, subsequent_indent=indent
-        )
 
-    def quoted(k: int) -> str:
-        text = " ".join(review.text[review.sentences[k].start : review.sentences[k].end].split())
-        return wrapped(f'"{text if len(text) <= 160 else text[:157] + "..."}"', "  ")
+def _mark_lines(review: Review, mark: Mark) -> list[str]:
+    """The place and kind, and the writer's words."""
+    kind = KINDS[mark.kind].name
+    if mark.sentence is None:
+        heading, words = kind, passage(review, mark.start, mark.end, _LONGEST_QUOTE)
+    else:
+        heading = f"Sentence {mark.sentence + 1}: {kind.lower()}"
+        words = sentence_text(review, mark.sentence, _LONGEST_QUOTE)
+    return ["", heading, _wrapped(f'"{words}"', "  ")]
 
-    name, explanation = meaning(review.score, review.status)
+
+def _explained(review: Review, mark: Mark) -> list[str]:
+    return [*_mark_lines(review, mark), _wrapped(mark.reason, "  ")]
+
+
+def _score_lines(review: Review) -> list[str]:
+    name, meaning, _ = verdict(review.score, review.status)
     if review.score is None:
-        return wrapped(explanation)
-    lines = [wrapped(f"Coherence {review.score:.2f} of 1: {name.lower()}. {explanation}")]
-    for issue in review.main_issues(_MAX_ISSUES):
-        lines += ["", f"Sentence {issue.sentence + 1}: {KINDS[issue.kind].lower()}"]
-        lines += [quoted(issue.sentence), wrapped(issue.reason, "  ")]
-    if len(review.issues) > _MAX_ISSUES:
-        lines += [
-            "",
-            f"There are {len(review.issues) - _MAX_ISSUES} more; --by issue lists them all.",
-        ]
-    if not review.issues:
-        lowest, k = min((sentence.score or 0.0, k) for k, sentence in enumerate(review.sentences))
-        lines += ["", "No clear breaks were found."]
-        if lowest < _WEAK:
-            lines += [f"Sentence {k + 1} follows least well:", quoted(k)]
+        return [meaning]
+    lines = [f"Coherence {shown(review.score)} of 1: {name.lower()}. {meaning}"]
+    if review.language is not None:
+        lines.append(f"Language {shown(review.language)} of 1: grammar, spelling and punctuation.")
+    if review.relevance is not None:
+        lines.append(f"Relevance {shown(review.relevance)} of 1: how far it answers the prompt.")
+    if note := coverage_note(review):
+        lines.append(note)
+    return lines
+
+
+def describe(review: Review) -> str:
+    """The scores, what they mean, and the weak places."""
+    lines = [_wrapped(line) for line in _score_lines(review)]
+    for mark in review.main_marks(_MAX_MARKS):
+        lines += _explained(review, mark)
+    if (more := len(review.marks) - _MAX_MARKS) > 0:
+        lines += ["", f"There are {more} more; --by issue lists them all."]
+    if review.is_scored and not review.marks:
+        lines += ["", "No breaks were found."]
     return "\n".join(lines)
+
+
+def describe_comparison(comparison: Comparison) -> str:
+    """The change in the scores, and the issues mended, left and new."""
+    before, after = comparison.before, comparison.after
+    lines = []
+    for key, name in MEASURES.items():
+        old, new = getattr(before, key), getattr(after, key)
+        if old is not None or new is not None:
+            lines.append(f"{name:<10} {shown(old):>4} -> {shown(new):>4}  {change(old, new)}")
+    for label, review in (("earlier", before), ("later", after)):
+        if not review.is_scored:
+            lines.append(_wrapped(f"The {label} draft: {verdict(None, review.status).meaning}"))
+
+    lines += ["", f"Mended: {len(comparison.mended)}"]
+    for mark, now in comparison.mended:
+        lines += _mark_lines(before, mark)
+        if now is None:
+            lines.append("  It was cut or rewritten.")
+        else:
+            lines.append(_wrapped(f'Now: "{sentence_text(after, now, _LONGEST_QUOTE)}"', "  "))
+    remaining = {"Left": [pair.after for pair in comparison.left], "New": comparison.new}
+    for heading, marks in remaining.items():
+        lines += ["", f"{heading}: {len(marks)}"]
+        for mark in marks:
+            lines += _explained(after, mark)
+    return "\n".join(line.rstrip() for line in lines)
