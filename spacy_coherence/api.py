@@ -7,12 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from .batch import rows
+from . import storage
+from .batch import rows, training
+from .batch.evaluation import agreement_with_ratings
 from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
 from .batch.workers import Workers, run
 from .errors import CoherenceError
 from .formats.inputs import list_sources, read_records
+from .formats.rated import RatedTable
 from .formats.records import Columns, Record
 from .formats.sources import Source
 from .report import drafts
@@ -109,3 +112,59 @@ def compare(
         if not review.was_read:
             raise CoherenceError(review.status)
     return drafts.compare(*pair)
+
+
+def train(
+    model: str,
+    texts: Texts,
+    output: str | os.PathLike[str],
+    settings: Mapping[str, Any] | None = None,
+    *,
+    parser: str = "builtin",
+    coreference: str | None = None,
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """Train a coherence model on well-written texts, and save it in a folder.
+
+    model (str): The kind of model, such as "grid".
+    settings (dict | None): Its settings, which `spacy-coherence show MODEL` lists.
+    RETURNS (dict): The model's kind and version, and the number of texts.
+    """
+    storage.check_output_folder(Path(output))
+    lesson = training.Lesson.checked(model, settings or {}, None)
+    setup, workers = Setup(parser, coreference), Workers(jobs, may_spawn=False)
+    return training.train_on_texts(lesson, _records(texts, None), Path(output), setup, workers)
+
+
+def train_rater(
+    records: Iterable[Record],
+    output: str | os.PathLike[str],
+    *,
+    rating_column: str = "rating",
+    jobs: int | None = None,
+) -> dict[str, Any]:
+    """Fit a rater to the ratings in a table that `read` gave, and save it in a folder.
+
+    RETURNS (dict): Its cross-validated errors, beside those of a word count.
+    """
+    storage.check_output_folder(Path(output))
+    workers = Workers(jobs, may_spawn=False)
+    return training.train_rater(RatedTable(records), rating_column, Path(output), workers)
+
+
+def evaluate(
+    records: Iterable[Record],
+    *,
+    rating_column: str = "rating",
+    group_column: str | None = None,
+    resamples: int = 1000,
+    **settings: Any,
+) -> dict[str, Any]:
+    """How well each score agrees with the ratings in a table that `read` gave.
+
+    settings: As for `score`.
+    RETURNS (dict): What `spacy-coherence evaluate ratings --json` prints.
+    """
+    table = RatedTable(records)
+    setup, workers = _prepared(settings)
+    return agreement_with_ratings(table, rating_column, group_column, resamples, setup, workers)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
-from ..formats.inputs import list_sources
+from ..formats.inputs import list_sources, read_paths
 from ..formats.rated import RatedTable
 from ..formats.records import Columns, Record
 from ..formats.tables import find_column, json_rows
@@ -50,7 +50,7 @@ class TaskColumns(NamedTuple):
 
 
 def read_versions(task: Task, paths: Sequence[Path], columns: TaskColumns) -> Versions:
-    table = RatedTable(paths, Columns(columns.text))
+    table = RatedTable(read_paths(paths, Columns(columns.text)))
     groups, rated = table.labels(columns.group, "--group-column"), []
     if (
         task == Task.summaries

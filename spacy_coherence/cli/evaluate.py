@@ -1,22 +1,21 @@
 """The `evaluate` commands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
-from spacy.tokens import Doc
 
-from ..batch.running import Setup, discourses, scored_docs, scoring_setup
+from ..batch.evaluation import agreement_with_ratings
+from ..batch.running import Setup, discourses, scoring_setup
 from ..batch.workers import Workers, run
 from ..errors import CoherenceError
 from ..formats.inputs import read_paths
 from ..formats.rated import RatedTable
-from ..formats.records import Columns, Record
+from ..formats.records import Columns
 from ..models.reference.discourse_new import DiscourseNew
 from ..models.registry import load_model
 from ..storage import BUNDLED
 from ..syntax.encoder import bundled_encoder
-from ..tasks.agreement import agreement
 from ..tasks.detection import detection_accuracy
 from ..tasks.parsing import bracket_scores
 from . import downstream, options
@@ -30,21 +29,6 @@ _HEADINGS = {
     "pairwise_accuracy": "pairwise accuracy",
     "spearman_partial": "Spearman, length held",
 }
-
-
-def _scores(setup: Setup, records: Sequence[Record]) -> list[tuple[dict[str, float | None], int]]:
-    rows = []
-    for doc in scored_docs(setup, records):
-        if not isinstance(doc, Doc):
-            raise doc
-        rating = {"rating": doc._.coherence_rating} if setup.rater else {}
-        rows.append(
-            (
-                {"score": doc._.coherence_score, **doc._.coherence_scores, **rating},
-                len(doc.text.split()),
-            )
-        )
-    return rows
 
 
 def _print_agreement(figures: Mapping[str, Any]) -> None:
@@ -91,15 +75,11 @@ def ratings(
     as_json: options.Json = False,
 ) -> None:
     """How well each score, and a word count, agrees with the ratings in a table."""
-    table = RatedTable(paths, Columns(text_column))
-    rated, unrated = table.keep_rated(rating_column)
-    groups = table.labels(group_column, "--group-column") if group_column else None
+    table = RatedTable(read_paths(paths, Columns(text_column)))
     setup = scoring_setup(options.named_models(model), rater, parser, coreference)
-    rows = list(run(_scores, setup, table.records, Workers(jobs, scheduler), len(rated)))
-    columns = {name: [scores[name] for scores, _ in rows] for name in (rows[0][0] if rows else ())}
-    figures = agreement(columns, rated, [length for _, length in rows], groups, resamples) | {
-        "unrated": unrated
-    }
+    figures = agreement_with_ratings(
+        table, rating_column, group_column, resamples, setup, Workers(jobs, scheduler)
+    )
     if as_json:
         print_figures(figures, True)
     else:

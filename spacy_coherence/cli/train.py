@@ -1,97 +1,26 @@
 """The `train` and `show` commands."""
 
 import json
-import pickle
-import shutil
 import sys
-import tempfile
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
-from spacy.tokens import Doc
 
 from .. import storage
-from ..assessment.rater import Essay, Rater, read_essay
-from ..batch.running import Setup, component, discourses, scored_docs
+from ..assessment.rater import Rater
+from ..batch import training
+from ..batch.running import Setup
 from ..batch.task_files import Task, TaskColumns, task_pairs, text_pairs
-from ..batch.workers import Workers, run
-from ..entities.discourse import Discourse, Resolver
+from ..batch.workers import Workers
 from ..errors import CoherenceError
 from ..formats.inputs import read_paths
 from ..formats.rated import RatedTable, listed_pairs
-from ..formats.records import Columns, Record
-from ..models.registry import MODEL_NAMES, load_model, model_class, save_model
-from ..pipeline import state
+from ..formats.records import Columns
+from ..models.registry import MODEL_NAMES, load_model, model_class
 from ..report.terminal import printable
-from ..training.any_model import check_trainable, train_any, train_any_on_pairs
 from . import options
 from .screen import print_figures
-
-
-class _Spool:
-    """Documents parsed once and kept in a scratch file, so that many passes need little memory."""
-
-    def __init__(self, path: Path, documents: Iterable[Discourse]) -> None:
-        self._path, self._count = path, 0
-        self._resolver: Resolver | None = None
-        with path.open("wb") as file:
-            for discourse in documents:
-                pickle.dump(replace(discourse, resolver=None), file, pickle.HIGHEST_PROTOCOL)
-                self._count, self._resolver = self._count + 1, discourse.resolver
-
-    def __len__(self) -> int:
-        return self._count
-
-    def __iter__(self) -> Iterator[Discourse]:
-        with self._path.open("rb") as file:
-            yield from (
-                replace(pickle.load(file), resolver=self._resolver) for _ in range(self._count)
-            )
-
-
-@contextmanager
-def _spooled(documents: Iterable[Discourse]) -> Iterator[_Spool]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield _Spool(Path(folder, "documents"), documents)
-
-
-def _essays(setup: Setup, records: Sequence[Record]) -> list[Essay | None]:
-    essays = []
-    for doc in scored_docs(setup, records):
-        if not isinstance(doc, Doc):
-            raise doc
-        is_scored = doc._.coherence_score is not None
-        essays.append(
-            read_essay(state.discourse_of(doc), state.layout_of(doc), state.assessment_of(doc))
-            if is_scored
-            else None
-        )
-    return essays
-
-
-def _train_rater(
-    paths: list[Path],
-    output: Path,
-    columns: Columns,
-    rating_column: str,
-    workers: Workers,
-    as_json: bool,
-) -> None:
-    table = RatedTable(paths, columns)
-    ratings, unrated = table.keep_rated(rating_column)
-    essays = list(run(_essays, Setup(), table.records, workers, len(ratings)))
-    kept = [(essay, rating) for essay, rating in zip(essays, ratings, strict=True) if essay]
-    rater = Rater.train(
-        component(Setup()).assessor, [essay for essay, _ in kept], [rating for _, rating in kept]
-    )
-    storage.write_folder(output, rater.to_files())
-    print_figures(
-        rater.figures | {"unrated": unrated, "unscored": len(essays) - len(kept)}, as_json
-    )
 
 
 def train(
@@ -143,37 +72,23 @@ def train(
                 "a rater takes none of --set, --pairs, --task, --start, --ranks, --parser "
                 "and --coreference"
             )
-        _train_rater(paths, output, columns, rating_column, workers, as_json)
+        figures = training.train_rater(
+            RatedTable(read_paths(paths, columns)), rating_column, output, workers
+        )
     else:
-        model, first = model.replace("_", "-"), load_model(start) if start else None
-        check_trainable(model, values, first)
-        checkpoints = output.absolute().with_name(f".{output.absolute().name}.checkpoints")
-        ranked = None
+        lesson = training.Lesson.checked(model, values, start)
         if pairs:
             ranked = text_pairs(*listed_pairs(pairs, paths, columns), setup, workers)
+            figures = training.train_on_pairs(lesson, ranked, output)
         elif task:
             rating = rating_column if task == Task.summaries else None
-            ranked = task_pairs(
-                task,
-                paths,
-                TaskColumns(text_column, group_column, rating, ranks, system_column, reference),
-                setup,
-                workers,
-            )
-        if ranked is not None:
-            trained, figures = (
-                train_any_on_pairs(model, ranked, values, first, checkpoints),
-                {"pairs": len(ranked)},
-            )
+            named = TaskColumns(text_column, group_column, rating, ranks, system_column, reference)
+            ranked = task_pairs(task, paths, named, setup, workers)
+            figures = training.train_on_pairs(lesson, ranked, output)
         else:
-            with _spooled(run(discourses, setup, read_paths(paths, columns), workers)) as documents:
-                trained, figures = (
-                    train_any(model, documents, values, first, checkpoints),
-                    {"documents": len(documents)},
-                )
-        save_model(trained, output)
-        shutil.rmtree(checkpoints, ignore_errors=True)
-        print_figures({"model": model, "version": trained.version, **figures}, as_json)
+            records = read_paths(paths, columns)
+            figures = training.train_on_texts(lesson, records, output, setup, workers)
+    print_figures(figures, as_json)
     print(f"Saved to {output}", file=sys.stderr)
 
 

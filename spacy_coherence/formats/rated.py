@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -35,8 +35,8 @@ def _rating(record: Record, value: Any) -> float | None:
 class RatedTable:
     """The rows of one or more tables, with their other columns by name."""
 
-    def __init__(self, paths: Sequence[Path], columns: Columns) -> None:
-        self.records = list(read_paths(paths, columns))
+    def __init__(self, records: Iterable[Record]) -> None:
+        self.records = list(records)
         if failed := next((record for record in self.records if record.error), None):
             raise CoherenceError(failed.error)
         self.names = list(dict.fromkeys(name for record in self.records for name in record.columns))
