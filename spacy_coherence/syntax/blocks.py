@@ -21,3 +21,6 @@ class Block(NamedTuple):
     kind: Kind
     start: int
     end: int
+
+
+PROSE = frozenset({Kind.PARAGRAPH, Kind.ITEM})

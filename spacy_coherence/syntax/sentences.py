@@ -2,153 +2,153 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple, cast
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
 from unicodedata import normalize
 
 import numpy as np
 from spacy.tokens import Doc
 
-from .layout import find_prose
-from .words import FUNCTION_WORDS, word_set
+from .blocks import PROSE, Block, Kind
+from .boundaries import mentions_code, sentence_starts
+from .layout import PageLayout, lay_out
+from .tokens import Unmarked, set_boundaries, split_tokens, token_starts, word_starts
+from .words import is_word, unligate
 
-_STOP = re.compile(r"[.!?…。]+")
-_CLOSERS = word_set(") ] } ” ’ » ''")
-_TITLES = word_set(
-    "mr mrs ms dr prof st sen rep gov gen lt col sgt capt cmdr adm maj rev hon mt messrs vs v cf "
-    "e.g i.e approx pres supt"
-)
-_BEFORE_NUMBERS = word_set("no nos fig figs vol p pp ch sec eq ca art")
-_ABBREVIATIONS = word_set("etc al inc corp co ltd jr sr dept est ft lb lbs oz sq ave blvd")
-_SPEECH = word_set("said says asked asks cried replied shouted exclaimed answered whispered yelled")
-# A stop with no space after it, unless the token looks like a web address or a file name.
-# spaCy also leaves a stop on a word that ends in a combining accent.
-_GLUED = re.compile(
-    r"((?:[^\W\d_][\u0300-\u036f]*){2,}[\"”’)]?)([.!?]+)([^\W\d_]{2,}|[Iia]|(?<=[\u0300-\u036f]\.))"
-)
-_GLUED_TEXT = re.compile(r"[.!?][^\W\d_]|[\u0300-\u036f]\.")
-_SUFFIXES = word_set(
-    "com org net edu gov io ai co uk de fr txt pdf doc docx html js py csv json md exe jpg png"
-)
+_NO_STOPS = str.maketrans(".!?", "xxx")
+# spaCy leaves a stop on a word that ends in a combining accent.
+_ACCENTED_STOP = re.compile(r"\.(?<=[\u0300-\u036f]\.)")
 
 
 class Sentence(NamedTuple):
-    """tokens: The Doc's index of each word. paragraph: Shared by the sentences of one block."""
+    """A sentence that is scored.
+
+    tokens: The Doc's index of each word.
+    paragraph: Shared by the sentences of one block.
+    text: Its own characters on one line, without Markdown, tags or citation marks.
+    """
 
     tokens: list[int]
     words: list[str]
     paragraph: int
     is_item: bool
+    text: str = ""
 
 
-def _split_glued(doc: Doc, text: str) -> None:
-    """Make three tokens of "home.then"."""
-    splits = {}
-    for match in _GLUED_TEXT.finditer(text):
-        span = doc.char_span(match.start(), match.start() + 1, alignment_mode="expand")
-        parts = _GLUED.fullmatch(span.text) if span else None
-        if span and parts and parts[3].lower() not in _SUFFIXES and parts[1].lower() != "www":
-            splits[span.start] = list(filter(None, parts.groups()))
-    if splits:
-        with doc.retokenize() as retokenizer:
-            for i, orths in splits.items():
-                retokenizer.split(doc[i], orths, heads=[(doc[i], k) for k in range(len(orths))])
+class Prose(NamedTuple):
+    """coverage: The share of the text's words that are in the sentences; None if it has none."""
+
+    sentences: list[Sentence]
+    blocks: list[Block]
+    coverage: float | None
 
 
-def _ends_sentence(word: str, before: str, after: Sequence[str], quoted: bool) -> bool:
-    """Whether `word`, which ends in a stop, closes a sentence when `after` follows."""
-    following = after[0]
-    if following in ",;:":
-        return False
-    opens = following[0].isupper() and following.lower() in FUNCTION_WORDS
-    if word == "." and not (len(before) == 1 and before.isupper() and before != "I"):
-        before = before.lower()
-        if before in _TITLES or before in _BEFORE_NUMBERS and following[0].isdigit():
-            return False
-        return opens or before not in _ABBREVIATIONS
-    if word == "." or not _STOP.fullmatch(word):  # An initial or an abbreviation
-        is_pronoun = word == "I." and following[0].isupper() and before.islower()
-        return is_pronoun or opens and word[:-1].lower() not in _TITLES
-    if word[-1] in ".…":
-        return following[0].isupper() and following != "I"
-    return not quoted or not following[0].islower() and _SPEECH.isdisjoint(after)
+class _Stretch(NamedTuple):
+    """A sentence's place in the unmarked text."""
+
+    start: int
+    end: int
+    paragraph: int
+    is_item: bool
 
 
-def _rule_starts(words: Sequence[str], spaced: Sequence[bool]) -> Iterator[int]:
-    """Where sentences start within a block; spaced[k] tells whether a space precedes word k."""
-    n, resume, quotes, counted = len(words), 0, 0, 0
-    for k in [k for k, word in enumerate(words) if word[-1] in ".!?…。"]:
-        if k < resume:
-            continue
-        quotes += words[counted:k].count('"')
-        counted, end = k, k + 1
-        while end < n and (
-            words[end] in _CLOSERS
-            or _STOP.fullmatch(words[end])
-            or words[end] in "\"'"
-            and not spaced[end]
-            or words[end] == '"'
-            and (end + 1 == n or spaced[end + 1])
-            and quotes % 2
-        ):
-            end += 1
-        resume = end
-        quoted = not _STOP.fullmatch(words[end - 1]) and end > k + 1
-        word = "…" if words[k : k + 2] == [".", "."] else words[k]
-        if end < n and _ends_sentence(
-            word, words[k - 1] if k else "", words[end : end + 3], quoted
-        ):
-            yield end
+def _plain(text: str) -> str:
+    return text if text.isascii() else unligate(normalize("NFC", text))
 
 
-def find_sentences(doc: Doc) -> list[Sentence]:
-    """The prose sentences. The Doc's own boundaries are used; one without any is given them."""
-    text = doc.text
-    has_boundaries = doc.has_annotation("SENT_START")
-    if not has_boundaries:
-        _split_glued(doc, text)
-    visible, blocks = find_prose(text)
-    offsets, lengths, flags = (
-        doc.to_array(["IDX", "LENGTH", "SENT_START"]).astype(np.int64).T.tolist()
-    )
-    ends = [offset + length for offset, length in zip(offsets, lengths, strict=True)]
-    sentences = []
-    marks = np.full(len(doc) + 1, -1)
-    for paragraph, block in enumerate(blocks):
-        tokens, words = [], []
-        for i in range(bisect_left(ends, block.start + 1), bisect_left(offsets, block.end)):
-            word = visible[offsets[i] : ends[i]]
-            if not word.isalnum():
-                word = normalize(
-                    "NFC", "".join(visible[max(offsets[i], block.start) : ends[i]].split())
-                )
-            if word:
-                tokens.append(i)
-                words.append(word)
-        if not tokens:
-            continue
-        if has_boundaries:
-            pairs = enumerate(zip(tokens, tokens[1:], strict=False), 1)
-            starts = [
-                k for k, (i, j) in pairs if flags[j] == 1 or j > i + 1 and 1 in flags[i + 1 : j]
-            ]
+def _coverage(text: str, blocks: Sequence[Block]) -> float | None:
+    if all(block.kind in PROSE for block in blocks):
+        return 1.0 if blocks else None
+    counts = [sum(map(is_word, text[start:end].split())) for _, start, end in blocks]
+    scored = sum(count for count, block in zip(counts, blocks, strict=True) if block.kind in PROSE)
+    return scored / sum(counts) if any(counts) else None
+
+
+def _without_literal_stops(unmarked: Unmarked, layout: PageLayout) -> str:
+    text, pieces, done = unmarked.text, [], 0
+    for start, end in unmarked.inward(np.array(layout.literals)).tolist():
+        pieces += [text[done:start], text[start:end].translate(_NO_STOPS)]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def _stretches(
+    text: str, blocks: Sequence[Block], given: list[int] | None, is_about_code: bool
+) -> list[_Stretch]:
+    """given: Where the host's sentences start, if it has any."""
+    stretches = []
+    prose = [block for block in blocks if block.kind in PROSE]
+    for paragraph, (kind, start, end) in enumerate(prose):
+        if given is None:
+            inner = list(sentence_starts(text, start, end, is_about_code))
         else:
-            starts = list(_rule_starts(words, [text[offsets[i] - 1].isspace() for i in tokens]))
-        for start, end in zip([0, *starts], [*starts, len(words)], strict=True):
-            marks[[tokens[start], tokens[end - 1] + 1]] = 1
-            if any(char.isalnum() for word in words[start:end] for char in word):
-                sentences.append(
-                    Sentence(tokens[start:end], words[start:end], paragraph, block.is_item)
-                )
-    if not has_boundaries and len(doc):
-        _set_boundaries(doc, marks[:-1])
-    return sentences
+            inner = given[bisect_left(given, start + 1) : bisect_left(given, end)]
+        stretches += [
+            _Stretch(first, last, paragraph, kind is Kind.ITEM)
+            for first, last in pairwise([start, *inner, end])
+            if is_word(text[first:last])
+        ]
+    return stretches
 
 
-def _set_boundaries(doc: Doc, marks: np.ndarray) -> None:
-    """Start a sentence at each mark, leaving white space with the sentence before it."""
-    solid = np.flatnonzero(doc.to_array("IS_SPACE") == 0)
-    places = np.searchsorted(solid, np.flatnonzero(marks == 1))
-    flags = np.full(len(doc), -1)
-    flags[solid[places[(places > 0) & (places < len(solid))]]] = flags[0] = 1
-    doc.from_array(["SENT_START"], cast(Any, flags.astype(np.uint64)[:, None]))
+def _words(
+    text: str, stretches: Sequence[_Stretch], starts: list[int]
+) -> tuple[list[list[str]], np.ndarray]:
+    """Each sentence's words, and for all words in turn their first and last offsets."""
+    sentences, places = [], []
+    for start, end, _, _ in stretches:
+        edges = [start, *starts[bisect_left(starts, start + 1) : bisect_left(starts, end)], end]
+        words = []
+        for first, last in pairwise(edges):
+            word = text[first:last].rstrip()
+            if word:
+                places += (first, first + len(word) - 1)
+                is_plain = word.isalnum() and word.isascii()
+                words.append(word if is_plain else _plain("".join(word.split())))
+        sentences.append(words)
+    return sentences, np.array(places, np.int64)
+
+
+def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
+    """The Doc's own sentence boundaries are used, and one without any is given them.
+
+    blocks: How the text's file laid it out. Without them, that is worked out from the text.
+    """
+    original = doc.text
+    layout = lay_out(original, blocks)
+    unmarked = Unmarked(original, layout.visible)
+    text = unmarked.text
+    edges = unmarked.inward([block[1:] for block in layout.blocks]).tolist()
+    placed = [Block(block.kind, *edge) for block, edge in zip(layout.blocks, edges, strict=True)]
+
+    has_boundaries = doc.has_annotation("SENT_START")
+    starts = unmarked.inward(token_starts(doc))
+    given = starts[doc.to_array("SENT_START") == 1].tolist() if has_boundaries else None
+    stoppable = _without_literal_stops(unmarked, layout)
+    stretches = _stretches(stoppable, placed, given, mentions_code(original))
+
+    cuts = [stretch.start for stretch in stretches]
+    if not text.isascii():
+        cuts += [stop.start() for stop in _ACCENTED_STOP.finditer(text)]
+    words, places = _words(
+        text, stretches, word_starts(text, starts, unmarked.changes, cuts).tolist()
+    )
+    places = unmarked.outward(places)
+    firsts, lasts = places[::2], places[1::2]
+    if not has_boundaries:
+        split_tokens(doc, np.concatenate([firsts, lasts + 1]))
+    tokens = (np.searchsorted(token_starts(doc), firsts, "right") - 1).tolist()
+
+    sentences, done = [], 0
+    for (start, end, paragraph, is_item), own in zip(stretches, words, strict=True):
+        line = _plain(" ".join(text[start:end].split()))
+        sentences.append(Sentence(tokens[done : done + len(own)], own, paragraph, is_item, line))
+        done += len(own)
+    if not has_boundaries:
+        set_boundaries(doc, [(each.tokens[0], each.tokens[-1] + 1) for each in sentences])
+    return Prose(sentences, layout.blocks, _coverage(text, placed))
+
+
+def find_sentences(doc: Doc, blocks: Sequence[Block] | None = None) -> list[Sentence]:
+    return find_prose(doc, blocks).sentences

@@ -61,3 +61,24 @@ def content_stems(words: Iterable[str]) -> list[str]:
 def is_word(token: str) -> bool:
     """Whether a token is more than punctuation."""
     return token.isalnum() or any(map(str.isalnum, token))
+
+
+# Words that a number or a letter follows to name something, as in "step 2" or "vitamin C"
+LABELS = word_set(
+    "act annex answer appendix article block book building category chapter class column day "
+    "example exercise exhibit factor figure form grade group hepatitis item lesson letter level "
+    "line model number option page paragraph part phase plan point policy problem question reason "
+    "room round row rule scene section side size stage step table task team type unit version "
+    "vitamin war week"
+)
+# Abbreviations that stand before a number
+NUMBER_LABELS = word_set(
+    "no nos n° nº fig figs tab vol vols p pp pg ch chap sec sect eq eqs ref refs para c ca art ex"
+)
+_LIGATURES = str.maketrans(
+    {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"}
+)
+
+
+def unligate(text: str) -> str:
+    return text.translate(_LIGATURES)
