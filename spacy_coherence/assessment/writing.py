@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ..syntax.layout import HIDDEN
 from .reader.passage import Opening, Passage
 from .results import Issue, Layout
 
@@ -14,6 +15,7 @@ _QUOTED_WORDS = 9
 class Writing:
     """words, starts, ends: For each scored sentence, its words and their character offsets.
 
+    text: With `HIDDEN` in place of Markdown, tags and citation marks.
     prompt: The question or task that the text answers.
     """
 
@@ -64,7 +66,7 @@ class Writing:
         # "dont" is two words to the parser, and one to its writer.
         while self.text[stop : stop + 1].isalnum():
             stop += 1
-        typed = self.text[self.starts[k][first] : stop].split()
+        typed = self.text[self.starts[k][first] : stop].replace(HIDDEN, "").split()
         shown = " ".join(typed[:_QUOTED_WORDS]).rstrip(".,;:")
         return f'"{shown}…"' if len(typed) > _QUOTED_WORDS else f'"{shown}"'
 

@@ -34,7 +34,10 @@ def _sentences(setup: Setup, records: Sequence[Record]) -> list[tuple[str, str]]
     found = []
     for record in records:
         doc = record_doc(blank_pipeline(), record)
-        sentences = state.parsed_sentences(doc) if state.stored(doc) else find_sentences(doc)
+        blocks = state.given_blocks(doc)
+        sentences = (
+            state.parsed_sentences(doc) if state.stored(doc) else find_sentences(doc, blocks)
+        )
         found.append((record.id, "\n".join(" ".join(sentence.words) for sentence in sentences)))
     return found
 

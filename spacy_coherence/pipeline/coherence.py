@@ -20,6 +20,7 @@ from ..assessment.results import Move
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
+from ..syntax.tokens import keep_long_runs_whole
 from ..training.any_model import train_any
 from . import entities, parser, state
 from .base import Component, note_requirement
@@ -294,6 +295,7 @@ def make_coherence(
     if models == {}:
         raise CoherenceError('models must name at least one model, as in {"grid": "grid"}')
     note_requirement(nlp)
+    keep_long_runs_whole(nlp)
     component = Coherence(
         name,
         Parsing(parser, threads),

@@ -6,6 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import storage
+from ..syntax.tokens import keep_long_runs_whole
 from . import parser
 from .base import Component, note_requirement
 from .stages import Linking, Parsing
@@ -49,4 +50,5 @@ def make_entities(
     clusters_prefix (str): For "spans", how the clusters' keys in `doc.spans` begin.
     """
     note_requirement(nlp)
+    keep_long_runs_whole(nlp)
     return CoherenceEntities(name, Parsing("builtin", None), Linking(coreference, clusters_prefix))

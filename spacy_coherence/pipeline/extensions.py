@@ -97,6 +97,7 @@ _DOC_GETTERS: dict[str, Callable[[Doc], Any]] = {
         for key in ("score", "language", "relevance", "status", "rating", "version")
     },
     **{f"coherence_{key}": partial(_by_model, key) for key in ("scores", "raw_scores")},
+    "coherence_coverage": state.coverage_of,
     "coherence_indices": _indices,
     "coherence_weakest_link": _weakest_link,
     "coherence_report": _report,

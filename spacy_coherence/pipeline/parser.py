@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import storage
+from ..syntax.tokens import keep_long_runs_whole
 from .base import Component, note_requirement
 from .scorers import score_trees
 from .stages import Parsing
@@ -51,4 +52,5 @@ def make_parser(nlp: Language, name: str, parser: str, threads: int | None) -> C
         otherwise up to four.
     """
     note_requirement(nlp)
+    keep_long_runs_whole(nlp)
     return CoherenceParser(name, Parsing(parser, threads))

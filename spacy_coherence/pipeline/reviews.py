@@ -1,6 +1,5 @@
 """From a scored Doc to what the views show."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol
@@ -24,7 +23,6 @@ from ..report.review import (
 )
 from ..report.wording import move_reason, weakest_link_reason
 from ..syntax import layout
-from ..syntax.blocks import Block, Kind
 from . import state
 from .subjects import subjects_of
 
@@ -74,20 +72,6 @@ def _marks(assessment: Mapping[str, Any], sentences: Sequence[ScoredSentence]) -
     return in_order(marks)
 
 
-def _blocks(text: str, sentences: Sequence[ScoredSentence]) -> list[Block]:
-    prose: dict[int, Block] = {}
-    for sentence in sentences:
-        start = prose[sentence.paragraph].start if sentence.paragraph in prose else sentence.start
-        prose[sentence.paragraph] = Block(Kind.PARAGRAPH, start, sentence.end)
-    blocks, at = [], 0
-    for block in [*prose.values(), Block(Kind.NOTE, len(text), len(text))]:
-        for line in re.compile(r"\w[^\n]*").finditer(text, at, block.start):
-            blocks.append(Block(Kind.NOTE, *line.span()))
-        blocks.append(block)
-        at = block.end
-    return blocks[:-1]
-
-
 def review_of(doc: Doc, name: str = "") -> Review:
     """The scores and marks. It runs no model."""
     assessment, text = state.stored(doc)["assessment"], doc.text
@@ -100,11 +84,11 @@ def review_of(doc: Doc, name: str = "") -> Review:
         score=assessment["score"],
         language=assessment["language"],
         relevance=assessment["relevance"],
-        coverage=getattr(doc._, "coherence_coverage", None),
+        coverage=state.coverage_of(doc),
         rating=assessment["rating"],
         version=assessment["version"],
-        blocks=_blocks(text, sentences),
-        markup=[Stretch(*match.span()) for match in layout._INLINE_MARKS.finditer(text)],
+        blocks=state.blocks_of(doc),
+        markup=[Stretch(*marks) for marks in layout.markup(text)],
         sentences=sentences,
         marks=_marks(assessment, sentences),
         outline=[KeySentence(*key) for key in assessment["outline"]],

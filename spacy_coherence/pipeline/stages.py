@@ -14,7 +14,7 @@ from ..entities.resolver import CoreferenceModel, bundled_resolver
 from ..errors import CoherenceError
 from ..syntax.benepar_parser import BeneparParser, host_trees, make_getters_picklable
 from ..syntax.encoder import Encoder, bundled_encoder, load_encoder
-from ..syntax.sentences import find_sentences
+from ..syntax.sentences import find_prose
 from . import state
 from .clusters import cluster_chains
 
@@ -43,14 +43,17 @@ class Parsing:
 
     def __call__(self, docs: Sequence[Doc]) -> Iterator[list[ParsedSentence] | None]:
         """For each Doc its sentences, or None if it had trees already, which are kept."""
-        found = [None if state.stored(doc) else find_sentences(doc) for doc in docs]
+        found = [
+            None if state.stored(doc) else find_prose(doc, state.given_blocks(doc)) for doc in docs
+        ]
         outputs = self.encoder(
-            [s.words for sentences in found for s in sentences or ()], self.threads
+            [s.words for prose in found if prose for s in prose.sentences], self.threads
         )
-        for doc, sentences in zip(docs, found, strict=True):
-            if sentences is None:
+        for doc, prose in zip(docs, found, strict=True):
+            if prose is None:
                 yield None
                 continue
+            sentences = prose.sentences
             own = list(islice(outputs, len(sentences)))
             trees, encodings = [tree for tree, _ in own], [encoding for _, encoding in own]
             parser = self.encoder.version
@@ -59,6 +62,7 @@ class Parsing:
             elif self._benepar:
                 trees, parser = list(self._benepar([s.words for s in sentences], trees)), "benepar"
             state.store_syntax(doc, sentences, trees, parser, encodings, self.encoder.version)
+            state.store_prose(doc, prose)
             yield list(map(ParsedSentence.of, trees, encodings))
 
 

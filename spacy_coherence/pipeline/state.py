@@ -14,9 +14,11 @@ from ..entities.discourse import Chains, Discourse, ParsedSentence
 from ..errors import CoherenceError
 from ..syntax.blocks import Block, Kind
 from ..syntax.encoding import Encoding
-from ..syntax.sentences import Sentence
+from ..syntax.layout import find_blocks, visible_text
+from ..syntax.sentences import Prose, Sentence
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
+from ..syntax.words import is_word
 
 KEY = "spacy_coherence"
 _BLOCKS_KEY = "spacy_coherence_blocks"
@@ -50,18 +52,44 @@ def _migrate(record: dict[str, Any]) -> None:
         record["assessment"] = assessment | absent | {"issues": issues, "outline": []}
 
 
+def _packed(blocks: Sequence[Block]) -> list[list[Any]]:
+    return [[str(kind), start, end] for kind, start, end in blocks]
+
+
+def _unpacked(blocks: Sequence[Sequence[Any]]) -> list[Block]:
+    return [Block(Kind(kind), start, end) for kind, start, end in blocks]
+
+
 def give_blocks(doc: Doc, blocks: Sequence[Block] | None) -> None:
     """Say how a Doc's file laid it out, before the pipeline runs. None leaves that to be found."""
     if blocks is not None:
-        plain = [[str(kind), start, end] for kind, start, end in blocks]
-        doc.user_data[_BLOCKS_KEY] = {"extent": _extent(doc), "blocks": plain}
+        doc.user_data[_BLOCKS_KEY] = {"extent": _extent(doc), "blocks": _packed(blocks)}
 
 
 def given_blocks(doc: Doc) -> list[Block] | None:
     given = doc.user_data.get(_BLOCKS_KEY)
     if given is None or given["extent"] != _extent(doc):
         return None
-    return [Block(Kind(kind), start, end) for kind, start, end in given["blocks"]]
+    return _unpacked(given["blocks"])
+
+
+def store_prose(doc: Doc, prose: Prose) -> None:
+    doc.user_data[KEY].update(blocks=_packed(prose.blocks), coverage=prose.coverage)
+
+
+def blocks_of(doc: Doc) -> list[Block]:
+    """All of a parsed Doc's blocks. One from a treebank, or from format 1, never had any stored."""
+    blocks = stored(doc).get("blocks")
+    return find_blocks(doc.text) if blocks is None else _unpacked(blocks)
+
+
+def coverage_of(doc: Doc) -> float | None:
+    record = stored(doc)
+    if not record or "coverage" in record:
+        return record.get("coverage")
+    scored = {offset for sentence in record["offsets"] for offset in sentence}
+    words = [token.idx in scored for token in doc if is_word(token.text)]
+    return sum(words) / len(words) if words else None
 
 
 def store_syntax(
@@ -130,7 +158,7 @@ def writing_of(doc: Doc, discourse: Discourse) -> Writing:
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(int).T
     tokens = WordSpans(doc).tokens
     return Writing(
-        doc.text,
+        visible_text(doc.text),
         [sentence.words for sentence in discourse.sentences],
         stored(doc)["offsets"],
         [(starts[own] + lengths[own]).tolist() for own in tokens],

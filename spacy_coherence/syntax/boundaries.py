@@ -51,7 +51,7 @@ _OPENERS = FUNCTION_WORDS | word_set(
 _CONTINUES_QUOTE = AUXILIARIES | PREPOSITIONS | word_set("and or which means because")
 _FILE_ENDINGS = word_set(
     "com org net edu gov io ai co uk de fr ca au info dev app txt pdf doc docx xls xlsx html htm "
-    "css js ts py sh cpp java csv json xml yml yaml toml md exe dll zip jpg jpeg png gif svg cfg ini"
+    "css js ts py sh cpp java csv json xml yml yaml toml md exe dll zip jpg jpeg png gif svg ini"
 )
 _SPEECH = (
     "said|says|asked|asks|cried|replied|replies|shouted|exclaimed|answered|whispered|yelled|called"
@@ -98,7 +98,7 @@ class _Splitter:
         """After one letter, which is an initial unless it is "I" or names something."""
         word = following[1]
         previous = before[-2] if len(before) > 1 else ""
-        if len(word) == 1 and following[2]:
+        if len(word) == 1 and (following[2] or word.islower() and word not in "ia"):
             return False
         if previous.lower() in LABELS or previous in ("a", "an"):
             return True

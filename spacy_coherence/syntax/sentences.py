@@ -22,18 +22,12 @@ _ACCENTED_STOP = re.compile(r"\.(?<=[\u0300-\u036f]\.)")
 
 
 class Sentence(NamedTuple):
-    """A sentence that is scored.
-
-    tokens: The Doc's index of each word.
-    paragraph: Shared by the sentences of one block.
-    text: Its own characters on one line, without Markdown, tags or citation marks.
-    """
+    """tokens: The Doc's index of each word. paragraph: Shared by the sentences of one block."""
 
     tokens: list[int]
     words: list[str]
     paragraph: int
     is_item: bool
-    text: str = ""
 
 
 class Prose(NamedTuple):
@@ -141,9 +135,9 @@ def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
     tokens = (np.searchsorted(token_starts(doc), firsts, "right") - 1).tolist()
 
     sentences, done = [], 0
-    for (start, end, paragraph, is_item), own in zip(stretches, words, strict=True):
-        line = _plain(" ".join(text[start:end].split()))
-        sentences.append(Sentence(tokens[done : done + len(own)], own, paragraph, is_item, line))
+    for stretch, own in zip(stretches, words, strict=True):
+        indices = tokens[done : done + len(own)]
+        sentences.append(Sentence(indices, own, stretch.paragraph, stretch.is_item))
         done += len(own)
     if not has_boundaries:
         set_boundaries(doc, [(each.tokens[0], each.tokens[-1] + 1) for each in sentences])

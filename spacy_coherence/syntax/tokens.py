@@ -120,7 +120,8 @@ def set_boundaries(doc: Doc, sentences: Sequence[tuple[int, int]]) -> None:
     # Where no space parts two sentences, they part at the later one's first word.
     opening = run_starts[np.maximum(np.searchsorted(run_starts, firsts, "right") - 1, 0)]
     firsts = np.where(opening >= np.append(0, ends)[:-1], opening, firsts)
-    ends = np.minimum(run_starts[np.searchsorted(run_starts, ends)], np.append(firsts, len(doc))[1:])
+    next_firsts = np.append(firsts, len(doc))[1:]
+    ends = np.minimum(run_starts[np.searchsorted(run_starts, ends)], next_firsts)
     edges = np.concatenate([firsts, ends])
     flags = np.full(len(doc), -1)
     flags[edges[(edges > run_starts[0]) & (edges < len(doc))]] = flags[0] = 1

@@ -1,15 +1,16 @@
 """Which characters of a text are prose, and where its paragraphs and list items start."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..blocks import Block
 from .guesses import guess_blocks
 from .hyphens import mend_hyphens
+from .marked import marked_blocks
 from .marks import HIDDEN, hide_marks
-from .markup import marked_blocks
 
-__all__ = ["HIDDEN", "PageLayout", "find_blocks", "lay_out"]
+__all__ = ["HIDDEN", "PageLayout", "find_blocks", "lay_out", "markup", "visible_text"]
 
 
 class PageLayout(NamedTuple):
@@ -35,6 +36,16 @@ def _find_blocks(text: str, visible: str, stated: Sequence[Block]) -> list[Block
 def find_blocks(text: str, stated: Sequence[Block] = ()) -> list[Block]:
     """The blocks that a file stated, those marked in Markdown or HTML, and guesses for the rest."""
     return _find_blocks(text, hide_marks(text)[0], stated)
+
+
+def visible_text(text: str) -> str:
+    """The text at its own length, with `HIDDEN` for each character that is only a mark."""
+    return lay_out(text, ()).visible
+
+
+def markup(text: str) -> list[tuple[int, int]]:
+    """Where the marks start and end, that a view of the text leaves out."""
+    return [run.span() for run in re.finditer(f"{HIDDEN}+", visible_text(text))]
 
 
 def lay_out(text: str, blocks: Sequence[Block] | None = None) -> PageLayout:

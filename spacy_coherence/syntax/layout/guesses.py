@@ -40,6 +40,12 @@ def _is_bare(line: Line | None) -> bool:
     return not shapes.is_closed(line.text) and line.text[-1] != ":"
 
 
+def _are_siblings(first: Line, second: Line) -> bool:
+    """Whether two lines are items of one list."""
+    is_alike = first.indent == second.indent and bool(first.count) == bool(second.count)
+    return first.is_item and second.is_item and is_alike
+
+
 def _is_label(words: str) -> bool:
     """Whether a bold lead-in names its paragraph, as "Low cost." does and "Cut the cost." not."""
     lowered = words.lower().rstrip(".").split()
@@ -99,9 +105,8 @@ class _Guesser:
             return False
         if below.is_item and below.indent <= line.indent and (below.count or not line.count):
             return False
-        if above and above.is_item and _is_bare(above) and above.indent == line.indent:
-            if bool(above.count) == bool(line.count):
-                return False
+        if above and _is_bare(above) and _are_siblings(above, line):
+            return False
         return self._is_bold(line) or line.count is not None and self._is_title(line)
 
     def _is_stopped_heading(self, line: Line) -> bool:
@@ -113,8 +118,10 @@ class _Guesser:
         if _NUMBERED_TITLE.match(text):
             return True
         is_one_phrase = not shapes.has_inner_stop(text) and not text.isupper() or text[-1] == "?"
-        return is_one_phrase and _words(line) >= _MIN_STOPPED_TITLE_WORDS and (
-            self._at_top or "," not in text
+        return (
+            is_one_phrase
+            and _words(line) >= _MIN_STOPPED_TITLE_WORDS
+            and (self._at_top or "," not in text)
         )
 
     def _is_heading(self, line: Line, above: Line | None, below: Line | None) -> bool:

@@ -10,9 +10,13 @@ from .shapes import cannot_end, is_closed
 # Word sets its bullets in the Symbol and Wingdings fonts, which use private code points.
 BULLETS = "•◦▪▫■□●○‣⁃·➢➤►✓✔☐☑\uf0b7\uf0a7\uf0d8\uf0fc"
 _GAP = rf"{HIDDEN}*+[^\S\n\r]++"
-_COUNTER = r"\(?(?P<count>\d{1,3}|[a-h]|[A-H](?=\))|(?:i{1,3}|iv|vi{0,3})(?=\)))(?:\.\)|[.)])"
+_COUNTER = (
+    r"\(?(?:\d{1,2}\.(?=\d{1,2}\.\s))?"
+    r"(?P<count>\d{1,3}|[a-h]|[A-H](?=\))|(?:i{1,3}|iv|vi{0,3})(?=\)))(?:\.\)|[.)])"
+)
 _MARKER = re.compile(
-    rf"{HIDDEN}*+(?:(?:[{BULLETS}][ \t]*+|[-*+–]{_GAP})?{_COUNTER}(?:{_GAP}|(?=[A-Z][a-z]))(?![gm]\.)"
+    rf"{HIDDEN}*+(?:(?:[{BULLETS}][ \t]*+|[-*+–]{_GAP})?{_COUNTER}(?:{_GAP}|(?=[A-Z][a-z]))"
+    r"(?![gm]\.)"  # Not "e. g." or "a. m."
     rf"|[{BULLETS}][ \t]*+|[-*+–]{_GAP}(?:\[[ xX]\] )?|[-*](?=[A-Z]))(?=\S)"
 )
 _INNER_COUNTER = re.compile(rf"\s{HIDDEN}*+(?:[{BULLETS}] ?)?{_COUNTER}{_GAP}(?=\S)")

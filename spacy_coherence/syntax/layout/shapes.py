@@ -50,7 +50,8 @@ _FIELD = re.compile(
     re.IGNORECASE,
 )
 _NOTE = re.compile(
-    rf"[{SUPERSCRIPTS}]++ ?[^\W\d]|[{SUPERSCRIPTS}{NOTE_MARK}‡]++ |\[\^[\w^-]++\]|\[[^\[\]]{{1,60}}\]: "
+    rf"[{SUPERSCRIPTS}]++ ?[^\W\d]|[{SUPERSCRIPTS}{NOTE_MARK}‡]++ "
+    r"|\[\^[\w^-]++\]|\[[^\[\]]{1,60}\]: "
     r"|(?:Figure|Fig\.|Table|Image|Chart|Photo) \d{1,3}(?:\.\d{1,2})?(?:[.:]| [-–—])(?: |$)"
     r"|(?:https?://|www\.)\S++$"
     r"|(?i:word count\s*:|\(?\d{2,5} words\)?\.?$|page \d{1,4}(?: of \d{1,4})?$)"

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _MARKDOWN_SIGNS = ("# ", "#\t", "```", "~~~", "--", "==", "|")
-_MARKDOWN_LINE = re.compile(r"[\n\r][ \t>]*+(?:#{1,6}[ \t]|```|~~~|[-=|:][-=|: \t]{2,}+(?![^\n\r]))")
+_MARKDOWN_LINE = re.compile(
+    r"[\n\r][ \t>]*+(?:#{1,6}[ \t]|```|~~~|[-=|:][-=|: \t]{2,}+(?![^\n\r]))"
+)
 _LINE = re.compile(r"([^\n\r]*+)(?:\r\n|[\n\r]|\Z)")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*+\r?\n[\w-]++:.*+\n(?:.*+\n){0,40}?---")
 _DISPLAYED_FORMULA = re.compile(
