@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from . import assessment, classic, encoder, entities
+from . import assessment, classic, encoder, entities, reader
 from .workspace import Workspace
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -29,6 +29,12 @@ def label(
 def train_encoder(corpora: Path, work: Path, steps: int = 9000, warm_start: bool = False) -> None:
     """Train and export the encoder; with --warm-start, go on from the bundled weights."""
     encoder.train(Workspace(corpora, work), steps, warm_start)
+
+
+@app.command("reader")
+def train_reader(corpora: Path, work: Path, steps: int = 3000, warm_start: bool = False) -> None:
+    """Train, export and calibrate the reader; with --warm-start, go on from the bundled one."""
+    reader.train(corpora, work, steps, warm_start)
 
 
 @app.command()

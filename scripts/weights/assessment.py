@@ -1,4 +1,4 @@
-"""The assessment's own parameters: the belonging classifier, the thresholds and the weights."""
+"""The assessment's own parameters: the belonging classifier, thresholds and order weights."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -11,26 +11,19 @@ from sklearn.preprocessing import StandardScaler
 from spacy_coherence import storage
 from spacy_coherence.assessment import belonging
 from spacy_coherence.assessment.assessor import Assessor
+from spacy_coherence.assessment.run_ons import find_stops
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.entities.resolver import bundled_resolver
 from spacy_coherence.models.calibration import LENGTHS
 from spacy_coherence.models.neural.model import Neural
 from spacy_coherence.models.registry import DEFAULT_MODELS, bundled_neural, load_model
 
-from .combination import NEUTRAL, fit_signal_weights
 from .ordering import fit_model_weights
 from .workspace import Workspace, excerpt
 
-# The share of clean sentences that each kind of issue may flag, and of clean texts that are
-# reordered.
-_FALSE_ALARMS = {
-    "off_topic": 0.013,
-    "topic_jump": 0.002,
-    "misplaced_sentence": 0.004,
-    "faulty_transition": 0.001,
-    "run_on": 0.002,
-    "reorder": 0.015,
-}
+# The share of clean sentences for which a move is proposed or a run-on marked, and of clean texts
+# that are reordered
+_FALSE_ALARMS = {"misplaced_sentence": 0.004, "run_on": 0.002, "reorder": 0.015}
 _VERSIONS = 14
 
 
@@ -104,13 +97,9 @@ def _thresholds(
     found: dict[str, list[float]] = {kind: [] for kind in _FALSE_ALARMS}
     for text in texts:
         whole = text.select(range(min(len(text), LENGTHS[-1])))
-        evidence = assessor.evidence(whole)
-        gains = {move.sentence: move.gain for move in assessor.moves(whole, [whole], evidence)}
-        found["off_topic"] += evidence.off_topic.tolist()
-        found["topic_jump"] += evidence.jump.tolist()
-        found["misplaced_sentence"] += [gains.get(k, 0.0) for k in range(len(whole))]
-        found["faulty_transition"] += evidence.wrong_connective[1:].tolist()
-        found["run_on"] += evidence.likeliest_stop.tolist()
+        places = assessor.neural.prepare(whole).inserted(np.arange(len(whole)))
+        found["misplaced_sentence"] += (places.max(1) - places.diagonal()).tolist()
+        found["run_on"] += find_stops(whole.sentences).chance.tolist()
         found["reorder"].append(
             assessor.improvement(text.select(range(min(len(text), int(rng.integers(3, 20))))))[1]
         )
@@ -131,18 +120,7 @@ def build(space: Workspace) -> None:
         "lexicon": bundled_resolver().arrays["lexicon"]
     }
     assessor = Assessor(models, dict(zip(models, weights, strict=True)), neural, {}, arrays)
-    thresholds = _thresholds(assessor, clean, rng)
-    excerpts = [
-        Discourse.of(excerpt(text, rng), encoder=text.encoder) for text in clean for _ in range(2)
-    ]
-    parameters = {
-        "thresholds": thresholds,
-        "signals": fit_signal_weights(
-            replace(assessor, parameters={"thresholds": thresholds, "signals": NEUTRAL}),
-            excerpts,
-            space.corpora,
-        ),
-    }
+    parameters = {"thresholds": _thresholds(assessor, clean, rng)}
     logging.info("order weights %s; %s", assessor.weights, parameters)
     storage.write_folder(
         storage.BUNDLED / "assessment", replace(assessor, parameters=parameters).own_files()

@@ -44,7 +44,11 @@ def described(name: str, kind: int, rank: int) -> onnx.ValueInfoProto:
 
 
 class Graph:
-    def __init__(self, weights: dict[str, np.ndarray], ranges: dict[str, np.ndarray]) -> None:
+    def __init__(
+        self, weights: dict[str, np.ndarray], ranges: dict[str, np.ndarray], smoothing: float = 0.5
+    ) -> None:
+        """smoothing: The share of the activations' unevenness that the weights take over."""
+        self._smoothing = smoothing
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[onnx.TensorProto] = []
         self._weights, self._ranges, self._numbers = weights, ranges, itertools.count()
@@ -72,7 +76,8 @@ class Graph:
         """Linear layers that share an input."""
         bounds = self._ranges[names[0]]
         widest = np.abs(np.vstack([self._weights[f"{name}.weight"] for name in names])).max(0)
-        smooth = np.sqrt(widest.clip(1e-5) / np.abs(bounds).max(0).clip(1e-2)).astype(np.float32)
+        largest = np.abs(bounds).max(0).clip(1e-2)
+        smooth = widest.clip(1e-5) ** (1 - self._smoothing) / largest**self._smoothing
         low, high = min((bounds[0] * smooth).min(), 0), (bounds[1] * smooth).max()
         step = self.constant(np.float32((high - low) / 255))
         zero = self.constant(np.uint8(round(-low / (high - low) * 255)))

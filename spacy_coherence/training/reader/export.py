@@ -1,5 +1,6 @@
 """The reader as ONNX, and back again for a warm start."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,6 +14,11 @@ from ...assessment.reader.passage import MAX_WINDOW, Passage
 from ..graph import FLOAT, INT, MICROSOFT, Graph, described, input_ranges, stored_weights
 from .encoder import NORM_EPSILON, Encoder, Shape, distance_buckets
 from .network import NEVER, POINTER_WIDTH, Heads, Network
+
+# A few channels of the feed-forward layers are huge. At the usual half, the error is four times as
+# large.
+_SMOOTHING = 0.75
+_SAMPLE_TEXTS, _SAMPLE_SENTENCES = 48, 30
 
 
 def _weights(module: torch.nn.Module) -> dict[str, np.ndarray]:
@@ -59,7 +65,7 @@ def _attention(g: Graph, encoder: Encoder, k: int, x: str, index: str) -> str:
 def _encoder_graph(network: Network, sample: Sequence[Passage]) -> bytes:
     encoder = network.encoder
     ranges = input_ranges(encoder, lambda: [network([passage]) for passage in sample])
-    g = Graph(_weights(encoder), ranges)
+    g = Graph(_weights(encoder), ranges, _SMOOTHING)
     index = _bucket_index(g, encoder.shape.heads)
     x = g.norm(g.embeddings("words", "ids"), None, "words_norm", NORM_EPSILON)
     for k in range(encoder.shape.layers):
@@ -163,8 +169,12 @@ def _heads_graph(heads: Heads) -> bytes:
     ).SerializeToString()
 
 
-def export_reader(network: Network, sample: Sequence[Passage], calibration: Calibration) -> Reader:
-    """sample: Texts on which to fix the scales of the activations."""
+def export_reader(network: Network, texts: Sequence[Passage], calibration: Calibration) -> Reader:
+    """texts: A sample of these fixes the scales of the activations."""
+    sample = [
+        Passage(sentences[:_SAMPLE_SENTENCES], openings[:_SAMPLE_SENTENCES])
+        for sentences, openings in texts[:: math.ceil(len(texts) / _SAMPLE_TEXTS)]
+    ]
     graphs = {ENCODER: _encoder_graph(network, sample), HEADS: _heads_graph(network.heads)}
     arrays = {
         "pieces": np.frombuffer("\n".join(network.vocabulary.pieces).encode(), np.uint8),
