@@ -121,7 +121,7 @@ commands:
   - name: measure-quality
     help: "Measure the figures of docs/model-card.md"
     script: ["python -m benchmarks.quality '${vars.corpora}' metrics/quality.json"]
-    deps: ["spacy_coherence/data", "benchmarks/quality.py"]
+    deps: ["spacy_coherence/data", "benchmarks/quality"]
     outputs: ["metrics/quality.json"]
 
   - name: fetch-speed

@@ -36,7 +36,7 @@ def _model(lab: Lab, name: str) -> Model:
 def _score(model: Model | None, text: Discourse) -> float | None:
     """What the component's score for this model rises with; for None, the overall score."""
     if model is None or len(text) < 2:
-        return None if model else bundled_assessor().text_score(text) or None
+        return None if model else bundled_assessor().text_scores([text])[0] or None
     return bundled_assessor().with_models({"it": model}).order_shares(stretches(text))[0][0]
 
 

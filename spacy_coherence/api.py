@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from . import storage
-from .batch import rows, training
+from .batch import reader_training, rows, training
 from .batch.evaluation import agreement_with_ratings
 from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
@@ -150,6 +150,24 @@ def train_rater(
     storage.check_output_folder(Path(output))
     workers = Workers(jobs, may_spawn=False)
     return training.train_rater(RatedTable(records), rating_column, Path(output), workers)
+
+
+def train_reader(
+    source: str | os.PathLike[str],
+    output: str | os.PathLike[str],
+    settings: Mapping[str, Any] | None = None,
+    *,
+    text_column: str | None = None,
+    rating_column: str = "rating",
+) -> dict[str, Any]:
+    """Fine-tune the reader on a file of labelled or rated texts, and save it in a folder.
+
+    RETURNS (dict): Its agreement with the held-out ratings, before and after.
+    """
+    storage.check_output_folder(Path(output))
+    return reader_training.train_reader(
+        [Path(source)], Path(output), Columns(text_column), rating_column, settings or {}
+    )
 
 
 def evaluate(

@@ -94,13 +94,13 @@ def train_rater(table: RatedTable, rating_column: str, output: Path, workers: Wo
     return rater.figures | {"unrated": unrated, "unscored": len(essays) - len(kept)}
 
 
-def _checkpoints(output: Path) -> Path:
+def checkpoints_of(output: Path) -> Path:
     return output.absolute().with_name(f".{output.absolute().name}.checkpoints")
 
 
 def _saved(lesson: Lesson, model: Model, output: Path) -> Figures:
     save_model(model, output)
-    shutil.rmtree(_checkpoints(output), ignore_errors=True)
+    shutil.rmtree(checkpoints_of(output), ignore_errors=True)
     return {"model": lesson.kind, "version": model.version}
 
 
@@ -108,7 +108,7 @@ def train_on_texts(
     lesson: Lesson, records: Iterable[Record], output: Path, setup: Setup, workers: Workers
 ) -> Figures:
     with _spooled(run(discourses, setup, records, workers)) as texts:
-        model = train_any(lesson.kind, texts, lesson.settings, lesson.start, _checkpoints(output))
+        model = train_any(lesson.kind, texts, lesson.settings, lesson.start, checkpoints_of(output))
     return _saved(lesson, model, output) | {"documents": len(texts)}
 
 
@@ -117,6 +117,6 @@ def train_on_pairs(
 ) -> Figures:
     """pairs: Each a better text and a worse one."""
     model = train_any_on_pairs(
-        lesson.kind, pairs, lesson.settings, lesson.start, _checkpoints(output)
+        lesson.kind, pairs, lesson.settings, lesson.start, checkpoints_of(output)
     )
     return _saved(lesson, model, output) | {"pairs": len(pairs)}

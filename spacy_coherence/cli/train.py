@@ -10,6 +10,7 @@ import typer
 from .. import storage
 from ..assessment.rater import Rater
 from ..batch import training
+from ..batch.reader_training import train_reader
 from ..batch.running import Setup
 from ..batch.task_files import Task, TaskColumns, task_pairs, text_pairs
 from ..batch.workers import Workers
@@ -25,7 +26,10 @@ from .screen import print_figures
 
 def train(
     model: Annotated[
-        str, typer.Argument(help=f"rater, or one of {', '.join(MODEL_NAMES)}.", show_default=False)
+        str,
+        typer.Argument(
+            help=f"reader, rater, or one of {', '.join(MODEL_NAMES)}.", show_default=False
+        ),
     ],
     paths: options.Paths,
     output: Annotated[Path, typer.Option("--output", "-o", help="The folder to save it in.")],
@@ -42,7 +46,7 @@ def train(
         typer.Option(help="Learn from the better and worse texts in this task's files."),
     ] = None,
     start: Annotated[
-        Path | None, typer.Option(help="Go on from the neural model in this folder.")
+        Path | None, typer.Option(help="Go on from the reader or the neural model in this folder.")
     ] = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
@@ -56,7 +60,7 @@ def train(
     jobs: options.Jobs = None,
     as_json: options.Json = False,
 ) -> None:
-    """Train a coherence model on well-written texts or on pairs, or a rater on rated essays."""
+    """Train the reader or a rater on rated texts, or a model on well-written texts or pairs."""
     storage.check_output_folder(output)
     columns, setup, workers = (
         Columns(text_column, id_column),
@@ -66,7 +70,13 @@ def train(
     values = options.parse_assignments(settings, "--set")
     if pairs and task:
         raise CoherenceError("choose one of --pairs and --task")
-    if model == "rater":
+    if model == "reader":
+        if pairs or task or ranks or setup != Setup():
+            raise CoherenceError(
+                "the reader takes none of --pairs, --task, --ranks, --parser and --coreference"
+            )
+        figures = train_reader(paths, output, columns, rating_column, values, start)
+    elif model == "rater":
         if values or pairs or task or start or ranks or setup != Setup():
             raise CoherenceError(
                 "a rater takes none of --set, --pairs, --task, --start, --ranks, --parser "

@@ -14,6 +14,7 @@ import pydantic
 from .. import storage
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
+from ..settings import configured
 from .orders import identity, insertions
 
 Arrays = dict[str, np.ndarray]
@@ -119,22 +120,13 @@ class Model(ABC):
 
     @classmethod
     def configure(cls, settings: Mapping[str, Any]) -> Any:
-        try:
-            return cls.Settings(**settings)
-        except pydantic.ValidationError as error:
-            faults = "; ".join(
-                f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()
-            )
-            known = ", ".join(cls.Settings.model_fields) or "none"
-            raise CoherenceError(
-                f"bad setting for {cls.name} ({faults}). Its settings: {known}"
-            ) from None
+        return configured(cls.Settings, cls.name, settings)
 
     @classmethod
     def train(cls: type[M], documents: Iterable[Discourse], **settings: Any) -> M:
         """documents: May be read several times, so not a generator."""
-        configured = cls.configure(settings)
-        return cls(configured, cls._fit(documents, configured))
+        chosen = cls.configure(settings)
+        return cls(chosen, cls._fit(documents, chosen))
 
     @classmethod
     def train_on_pairs(

@@ -1,6 +1,7 @@
 """Training any model by its name. Only the neural ones bring in torch."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,13 +31,20 @@ def _first_weights(
     return start.changed({}, **settings)
 
 
-def _trainer(name: str) -> Any:
+@contextmanager
+def needing_torch(name: str) -> Iterator[None]:
+    """Around the import of a trainer."""
     try:
-        from . import networks
+        yield
     except ImportError as error:
         raise CoherenceError(
             f'training {name} needs torch ({error}). Run: pip install "spacy-coherence[train]"'
         ) from error
+
+
+def _trainer(name: str) -> Any:
+    with needing_torch(name):
+        from . import networks
     return networks
 
 

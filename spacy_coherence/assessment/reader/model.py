@@ -139,14 +139,14 @@ class Reader:
         return [calibrated(each, self.calibration) for each in self.logits(passages, threads)]
 
 
-def _from_folder(folder: Path) -> Reader:
+def saved_reader(folder: Path) -> Reader:
     with storage.loading(folder):
         return Reader(storage.read_folder(folder))
 
 
 @cache
 def bundled_reader() -> Reader:
-    return _from_folder(storage.BUNDLED / "reader")
+    return saved_reader(storage.BUNDLED / "reader")
 
 
 def reader_from_files(files: storage.Files) -> Reader:
@@ -158,4 +158,4 @@ def load_reader(source: str | None) -> Reader | None:
     """source: "builtin", a folder made by `train reader`, or None."""
     if source is None:
         return None
-    return bundled_reader() if source == BUILTIN else _from_folder(Path(source))
+    return bundled_reader() if source == BUILTIN else saved_reader(Path(source))

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import spearmanr
 
-from ...assessment.reader.model import Reader
+from ...assessment.reader.model import SECTION_SENTENCES, Reader
 from ...assessment.reader.outputs import KINDS, Logits
 from .calibrate import rating_line
 from .export import export_reader, import_network
@@ -20,6 +20,17 @@ from .texts import Text
 _HELD_OUT_SHARE, _LEAST_HELD_OUT = 0.15, 5
 # Where the reader doubts a sentence this much, it is also held to the kind that it gave.
 _LEAST_DOUBT = 0.3
+
+
+def _opening(text: Text) -> Text:
+    """No more than the heads see at once, which also bounds a step's memory."""
+    end = SECTION_SENTENCES
+    if len(text.lines) <= end:
+        return text
+    edits = [edit for edit in text.edits if edit.sentence < end]
+    return replace(
+        text, lines=text.lines[:end], edits=edits, revised=text.revised[:end], is_cut_off=None
+    )
 
 
 def _completed(text: Text, logits: Logits[np.ndarray]) -> Text:
@@ -61,6 +72,7 @@ def adapt(
     if not held_out and count >= _LEAST_HELD_OUT:
         shuffled = [texts[k] for k in rng.permutation(len(texts))]
         held_out, texts = shuffled[:count], shuffled[count:]
+    texts = list(map(_opening, texts))
     passages = [text.passage for text in texts]
     texts = list(map(_completed, texts, start.logits(passages)))
     network = import_network(start)

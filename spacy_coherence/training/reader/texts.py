@@ -96,10 +96,17 @@ def _faulted(line: Line, fault: Mapping[str, Any], share: float = 1.0) -> Line:
     return line._replace(faulty=faulty, kind=fault["kind"], other=fault.get("other"))
 
 
-def _edit(record: Mapping[str, Any]) -> Edit:
+def _place(record: Mapping[str, Any], n: int) -> int:
+    k = record["sentence"]
+    if not isinstance(k, int) or not 0 <= k < n:
+        raise ValueError(f"there is no sentence {k!r}; these count from 0 to {n - 1}")
+    return k
+
+
+def _edit(record: Mapping[str, Any], n: int) -> Edit:
     line = Line(record["text"])
     line = _faulted(line, record) if record.get("kind") else line
-    return Edit(record["sentence"], record["how"] == "replace", line)
+    return Edit(_place(record, n), record["how"] == "replace", line)
 
 
 def _rating(labellings: Sequence[Mapping[str, Any]], key: str) -> float | None:
@@ -109,17 +116,23 @@ def _rating(labellings: Sequence[Mapping[str, Any]], key: str) -> float | None:
     return sum(given) / len(given) / TOP_RATING if given else None
 
 
+def _lines(passage: Passage, faulty: float | None) -> list[Line]:
+    pairs = zip(passage.sentences, passage.openings, strict=True)
+    return [Line(sentence, opening, k, faulty) for k, (sentence, opening) in enumerate(pairs)]
+
+
+def rated_text(passage: Passage, coherence: float) -> Text:
+    """A text of which nothing else is known."""
+    return Text(_lines(passage, None), coherence)
+
+
 def text_of(record: Mapping[str, Any]) -> Text:
     """A `second` labelling is averaged with the first."""
     labellings = [each for each in (record.get("second"), record) if each]
-    unmarked = 0.0 if "faults" in record else None
-    lines = [
-        Line(sentence, opening, k, unmarked)
-        for k, (sentence, opening) in enumerate(zip(*passage_of(record), strict=True))
-    ]
+    lines = _lines(passage_of(record), 0.0 if "faults" in record else None)
     for labelling in labellings:
         for fault in labelling.get("faults", ()):
-            k = fault["sentence"]
+            k = _place(fault, len(lines))
             lines[k] = _faulted(lines[k], fault, 1 / len(labellings))
     revised = passage_of(record["revised"]).sentences if record.get("revised") else ()
     return Text(
@@ -128,6 +141,6 @@ def text_of(record: Mapping[str, Any]) -> Text:
         _rating(labellings, "language"),
         is_cut_off=record.get("cut_off", False if is_closed(lines[-1].text) else None),
         outline=(record["main"], record.get("close")) if "main" in record else None,
-        edits=[_edit(edit) for edit in record.get("edits", ())],
+        edits=[_edit(edit, len(lines)) for edit in record.get("edits", ())],
         revised=revised if len(revised) == len(lines) else (),
     )
