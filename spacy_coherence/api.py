@@ -14,10 +14,9 @@ from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
 from .batch.workers import Workers, run
 from .errors import CoherenceError
-from .formats.inputs import list_sources, read_records
+from .formats.inputs import list_sources, read_records, uploaded
 from .formats.rated import RatedTable
 from .formats.records import Columns, Record
-from .formats.sources import Source
 from .report import drafts
 from .report.review import Review
 
@@ -41,7 +40,7 @@ def read(
     RETURNS (list): A record for each text. One that cannot be read has an `.error` and no text.
     """
     if isinstance(source, bytes):
-        sources = [Source.in_memory(source, name or "text")]
+        sources = uploaded(source, name or "text")
     else:
         sources = list_sources([Path(source)])
     return list(

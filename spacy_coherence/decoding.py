@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from itertools import islice
 from typing import IO
 
@@ -24,7 +25,7 @@ def decode(data: bytes) -> str:
     return _read(data)[0]
 
 
-def text_lines(opener: Callable[[], IO[bytes]]) -> Iterator[str]:
+def text_lines(opener: Callable[[], AbstractContextManager[IO[bytes]]]) -> Iterator[str]:
     """A file's lines with their endings, without holding a large file in memory."""
     with opener() as file:
         start = file.read(4096)
@@ -35,6 +36,6 @@ def text_lines(opener: Callable[[], IO[bytes]]) -> Iterator[str]:
             + b"".join(islice((line for line in file if not line.isascii()), 500))
         )
     encoding = _read(start if 0 in start else rest)[1]
-    with io.TextIOWrapper(opener(), encoding, errors="replace", newline="") as text:
+    with opener() as file, io.TextIOWrapper(file, encoding, errors="replace", newline="") as text:
         yield text.readline().removeprefix("\ufeff")
         yield from text

@@ -10,7 +10,9 @@ from ..errors import CoherenceError
 from ..formats.inputs import list_sources, read_paths
 from ..formats.rated import RatedTable
 from ..formats.records import Columns, Record
-from ..formats.tables import find_column, json_rows
+from ..formats.tables import find_column
+from ..formats.tables.cells import Fault
+from ..formats.tables.json_rows import json_rows
 from ..tasks.downstream import Dialogue, Group, continuations, grouped
 from .running import Setup, blank_pipeline, discourses
 from .workers import Workers, run
@@ -101,8 +103,10 @@ def read_dialogues(paths: Sequence[Path]) -> Iterator[DialogueRow]:
     for source in list_sources(paths):
         for number, row in json_rows(source):
             try:
-                if isinstance(row, str):
-                    raise CoherenceError(f"{row}; each line needs the keys {', '.join(_KEYS)}")
+                if isinstance(row, Fault):
+                    raise CoherenceError(
+                        f"{row.cause}; each line needs the keys {', '.join(_KEYS)}"
+                    )
                 yield _dialogue(row)
             except CoherenceError as error:
                 raise CoherenceError(f"{source.name}:{number}: {error}") from None

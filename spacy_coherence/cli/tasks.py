@@ -57,7 +57,7 @@ def _run_task(
 ) -> dict[str, Any]:
     """The summary of a task over all documents of at least two sentences."""
     records = (
-        replace(r, path=(r.path or Path(r.file)).absolute()) for r in read_paths(paths, columns)
+        replace(r, path=(r.path or Path(r.id)).absolute()) for r in read_paths(paths, columns)
     )
     outcomes = list(run(partial(_apply, task, model_sources(models)), setup, records, workers))
     results = [result for result, _ in outcomes if result is not None]

@@ -1,8 +1,11 @@
 """The reader of each format, found by a file's ending."""
 
-import re
+import gzip
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
+from typing import IO, cast
 
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -14,15 +17,30 @@ from ..syntax.treebank import read_documents
 from . import documents, tables
 from .conllu import coreference_trees
 from .grids import grid_records
-from .records import Columns, Record
-from .sources import Source
+from .records import MAX_CHARACTERS, Columns, Record
+from .sniffing import ending_by_signature, ending_by_text
+from .sources import Source, ending_of
 
 Reader = Callable[[Source, Columns], Iterator[Record]]
 
-_PLAIN = ".txt"
-_TREES = re.compile(rb"(?:\xef\xbb\xbf)?\s*\((?:S1|TOP|ROOT|S|)\s*\([A-Z]")
+ZIP, _GZIP = ".zip", ".gz"
+_PLAIN_TEXT = (".txt", ".md", ".markdown")
+_MOST_TEXT_BYTES = 4 * MAX_CHARACTERS
+# Excel saves tab-separated tables as .txt, and web sites offer them as .xls.
+_UNTELLING = ("", ".txt", ".text", ".xls")
 # An essay in one of these would otherwise go missing from the results without a word.
-_UNREADABLE = (".doc", ".pages", ".gdoc", ".wps")
+_UNREADABLE = (
+    ".doc",
+    ".pages",
+    ".gdoc",
+    ".wps",
+    ".wpd",
+    ".docm",
+    ".gsheet",
+    ".numbers",
+    ".7z",
+    ".rar",
+)
 
 
 def _numbered(records: list[Record]) -> Iterator[Record]:
@@ -49,12 +67,8 @@ def _docbin(source: Source, columns: Columns) -> Iterator[Record]:
 
 
 def _document(source: Source, columns: Columns) -> Iterator[Record]:
-    data = source.read()
-    if _TREES.match(data):
-        yield from _treebank(source, columns)
-        return
-    ending = source.ending if source.ending in documents.ENDINGS else _PLAIN
-    document = documents.read_document(data, ending)
+    data = source.read(_MOST_TEXT_BYTES) if source.ending in _PLAIN_TEXT else source.read()
+    document = documents.read_document(data, source.ending)
     yield source.record(text=document.text, blocks=document.blocks)
 
 
@@ -64,16 +78,49 @@ def _unreadable(source: Source, columns: Columns) -> Iterator[Record]:
 
 _READERS: dict[str, Reader] = {
     **dict.fromkeys(_UNREADABLE, _unreadable),
-    **dict.fromkeys(("", *documents.ENDINGS), _document),
+    **dict.fromkeys(documents.ENDINGS, _document),
     **dict.fromkeys(tables.ENDINGS, tables.table_records),
     **dict.fromkeys(treebank.SUFFIXES, _treebank),
     **dict.fromkeys((".egrid", ".grid"), grid_records),
     ".conllu": _conllu,
     ".spacy": _docbin,
 }
-ENDINGS = frozenset(_READERS)
 
 
-def reader_for(ending: str) -> Reader:
-    """A file with an unknown ending is tried as plain text. `.EGrid-1` is a grid, reordered."""
-    return _READERS.get(ending.partition("-")[0], _document)
+def is_known(source: Source) -> bool:
+    """Whether a file in a folder is one to read."""
+    return source.ending in (*_READERS, ZIP) or _is_gzipped_table(source)
+
+
+def _is_gzipped_table(source: Source) -> bool:
+    return source.ending == _GZIP and ending_of(source.name[: -len(_GZIP)]) in tables.STREAMED
+
+
+@contextmanager
+def _gunzipped(source: Source) -> Iterator[IO[bytes]]:
+    with source.open() as file, gzip.open(file) as unpacked:
+        yield cast(IO[bytes], unpacked)
+
+
+def identified(source: Source, columns: Columns) -> Source:
+    """The file with the ending of its true format.
+
+    Its contents are asked only where the name says little, or is often given to other formats.
+    """
+    if _is_gzipped_table(source):
+        ending = ending_of(source.name[: -len(_GZIP)])
+        return replace(source, open=partial(_gunzipped, source), ending=ending)
+    if source.ending.startswith(".egrid-"):  # A grid with its sentences in another order
+        return replace(source, ending=".egrid")
+    if source.ending == ".doc":
+        return replace(source, ending=ending_by_signature(source) or ".doc")
+    if source.ending in _UNTELLING or not is_known(source):
+        return replace(
+            source, ending=ending_by_signature(source) or ending_by_text(source, columns)
+        )
+    return source
+
+
+def records_in(source: Source, columns: Columns) -> Iterator[Record]:
+    """source: A file that has been `identified`, and is not a zip."""
+    return _READERS[source.ending](source, columns)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Any
 
 from ..entities.discourse import Discourse
@@ -23,8 +23,9 @@ class Record:
     blocks: The text's headings, paragraphs and so on, if the file marks them.
     prompt: The question or task that the text answers.
     author: Whose text it is, if a column, a folder or a learning platform's file name tells.
-    columns: The other cells of a table's row.
-    file: The name of the file that it came from. path: That file, if it is on disk.
+    row: All the cells of a table's row. columns: Those that go beside its scores.
+    short_id: The id without the file's ending and the folders that all the inputs share.
+    path: The file that it came from, if that is on disk.
     """
 
     id: str
@@ -34,7 +35,8 @@ class Record:
     author: str | None = None
     columns: dict[str, Any] = field(default_factory=dict)
     error: str | None = None
-    file: str = ""
+    row: dict[str, Any] | None = None
+    short_id: str = ""
     path: Path | None = None
     trees: list[Tree] | None = None
     doc: bytes | None = None
@@ -42,12 +44,8 @@ class Record:
 
     @property
     def label(self) -> str:
-        """What to call the text before people: its author, or its id without folder and ending."""
-        if self.author:
-            return self.author
-        if self.file and self.id.startswith(self.file):
-            return PurePath(self.file).stem + self.id.removeprefix(self.file)
-        return self.id
+        """What to call the text before people."""
+        return self.author or self.short_id or self.id
 
     @property
     def size(self) -> int:

@@ -1,0 +1,97 @@
+"""JSON and JSON lines."""
+
+import json
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ...decoding import decode, text_lines
+from ...errors import CoherenceError
+from ..sources import Source
+from .cells import Fault, Row, is_long
+from .chats import CHAT_NAMES, is_chat
+
+_INVALID = (ValueError, RecursionError)
+
+
+def _finite(number: str) -> float | None:
+    """Python and pandas write NaN for an empty cell, which is no JSON."""
+    return float(number) if math.isfinite(float(number)) else None
+
+
+_parse = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=False).decode
+
+
+def _row(value: Any) -> dict[str, Any] | Fault:
+    if isinstance(value, str):
+        return {"text": value}
+    if is_chat(value):
+        return {CHAT_NAMES[0]: value}
+    return value if isinstance(value, dict) else Fault("it is not a JSON object")
+
+
+def _line_rows(source: Source) -> Iterator[Row]:
+    for number, line in enumerate(text_lines(source.open), 1):
+        if line.strip():
+            try:
+                yield number, _row(_parse(line.removeprefix("\ufeff")))
+            except _INVALID as error:
+                yield number, Fault(f"it is not valid JSON ({error})")
+
+
+def _holds_rows(value: Any) -> bool:
+    return (
+        isinstance(value, list)
+        and bool(value)
+        and not is_chat(value)
+        and isinstance(value[0], dict)
+    )
+
+
+def _listed(whole: Any) -> list[Any]:
+    """A file's rows: its list, the one list of objects in it, or its columns side by side."""
+    if not isinstance(whole, dict):
+        return whole if isinstance(whole, list) and not is_chat(whole) else [whole]
+    values = list(whole.values())
+    if any(is_long(value) or is_chat(value) for value in values):
+        return [whole]
+    if len(lists := list(filter(_holds_rows, values))) == 1:
+        return lists[0]
+    if values and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+        return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
+    if values and all(isinstance(value, dict) for value in values):
+        if all(key.isdigit() for key in values[0]):  # As pandas writes a table by default
+            return [{name: cells.get(key) for name, cells in whole.items()} for key in values[0]]
+        return [{"id": key} | row for key, row in whole.items()]
+    return [whole]
+
+
+def _is_value(line: str) -> bool:
+    try:
+        _parse(line)
+    except _INVALID:
+        return False
+    return True
+
+
+def json_rows(source: Source) -> Iterator[Row]:
+    """Either ending is used for both kinds of file, so the first lines tell which this is."""
+    first = list(islice(filter(str.strip, text_lines(source.open)), 2))
+    if not first or len(first) > 1 and _is_value(first[0]):
+        return _line_rows(source)
+    is_named_lines = source.ending != ".json"
+    if is_named_lines and len(first) > 1 and first[0].strip() not in ("[", "{", "[{"):
+        return _line_rows(source)
+    try:
+        whole = _parse(decode(source.read()))
+    except _INVALID as error:
+        if is_named_lines:
+            return _line_rows(source)
+        raise CoherenceError(f"it is not valid JSON ({error})") from None
+    values = (
+        [whole]
+        if source.ending in (".jsonl", ".ndjson") and isinstance(whole, dict)
+        else _listed(whole)
+    )
+    return enumerate(map(_row, values), 1)
