@@ -1,17 +1,18 @@
 """A running record of finished texts, so that a stopped run goes on where it was."""
 
+import hashlib
 import json
 import logging
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice, takewhile
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from .. import storage
-from ..formats.outputs import claimed, naming_output
+from ..errors import CoherenceError
+from ..formats.outputs import beside, claimed, naming_output
 from ..formats.sources import Source
 from ..version import __version__
 from .running import Setup, component
@@ -42,6 +43,7 @@ class Journal:
     def add(self, entry: Any) -> None:
         with self._path.open("ab") as file:
             file.write(json.dumps(entry).encode() + b"\n")
+        self.done += 1
 
     def __iter__(self) -> Iterator[Any]:
         with self._path.open("rb") as file:
@@ -55,11 +57,15 @@ def _is_whole(line: bytes) -> bool:
 
 
 def _stamp(source: Source) -> object:
-    """Changes when the file does. A pipe is never the same twice."""
-    if source.path is None or not source.path.is_file():
-        return uuid.uuid4()
-    status = source.path.stat()
-    return source.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    """Changes when the file does."""
+    try:
+        if source.path:
+            status = source.path.stat()
+            return source.name, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        with source.open() as file:
+            return source.name, hashlib.file_digest(cast(Any, file), "sha256").hexdigest()
+    except (OSError, CoherenceError) as error:
+        return source.name, str(error)
 
 
 def job_name(sources: Sequence[Source], setup: Setup, *settings: object) -> str:
@@ -85,15 +91,22 @@ def resumed(
     The journal lies hidden beside the output until the caller has written that and left the
     block. No other run can take the same output meanwhile.
     """
-    path = output.with_name(f".{output.name}.journal")
+    path = beside(output, "journal")
     with claimed(output):
         with naming_output(output):
             journal = Journal(path, job)
         if journal.done:
             log.info("Going on after %d texts", journal.done)
         left = total and total - journal.done
-        for result in run(work, setup, islice(items, journal.done, None), workers, left):
-            with naming_output(output):
-                journal.add(result)
-        yield journal
+        try:
+            for result in run(work, setup, islice(items, journal.done, None), workers, left):
+                with naming_output(output):
+                    journal.add(result)
+            yield journal
+        except BaseException:
+            if journal.done:
+                log.info("The work on %d texts is kept: the same command goes on", journal.done)
+            else:
+                path.unlink()
+            raise
         path.unlink()

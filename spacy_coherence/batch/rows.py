@@ -82,8 +82,8 @@ def _issue_rows(doc: Doc) -> list[Row]:
             "score": None if k is None else assessment["sentence_scores"][k],
             "kind": issue["kind"],
             "reason": issue["reason"],
-            "confidence": issue.get("confidence"),
-            "related": _counted_from_one(issue.get("related")),
+            "confidence": issue["confidence"],
+            "related": _counted_from_one(issue["related"]),
         }
         rows.append(_rounded(row))
     return rows

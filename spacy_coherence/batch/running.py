@@ -10,7 +10,8 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..assessment.assessor import bundled_assessor
+from ..assessment.assessor import bundled_order_assessor
+from ..assessment.reader.model import BUILTIN
 from ..batching import isolating_failures
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
@@ -18,24 +19,11 @@ from ..formats.docs import record_doc
 from ..formats.records import MAX_CHARACTERS, Record
 from ..models.joint import Joint, OrderModel
 from ..models.registry import DEFAULT_MODELS, is_bundled, load_model
+from ..pipeline.entities import CLUSTERS_PREFIX
 
 _MOST_STRINGS = 50_000
-_TAKEN_NAMES = frozenset(
-    [
-        "id",
-        "score",
-        "language",
-        "relevance",
-        "coverage",
-        "rating",
-        "n_sentences",
-        "n_issues",
-        "issues",
-        "status",
-        "error",
-        "version",
-    ]
-)
+_TAKEN_NAMES = {"id", "score", "language", "relevance", "coverage", "rating", "status", "error"}
+_TAKEN_NAMES |= {"version", "n_sentences", "n_issues", "issues"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +35,8 @@ class Setup:
     models: tuple[tuple[str, str], ...] = ()
     rater: str | None = None
     threads: int | None = None
+    reader: str | None = BUILTIN
+    clusters_prefix: str = CLUSTERS_PREFIX
 
 
 @cache
@@ -76,7 +66,7 @@ def joint_model(sources: tuple[str, ...]) -> OrderModel:
     return (
         Joint([load_model(source) for source in sources])
         if sources
-        else bundled_assessor().order_model()
+        else bundled_order_assessor().order_model()
     )
 
 
@@ -100,9 +90,13 @@ def scoring_setup(
     parser: str = "builtin",
     coreference: str | None = None,
     threads: int | None = None,
+    reader: str | Path | None = BUILTIN,
+    clusters_prefix: str = CLUSTERS_PREFIX,
 ) -> Setup:
     """The component's settings, as they are named in a pipeline's config."""
     models = DEFAULT_MODELS if models is None else models
+    if not models:
+        raise CoherenceError('models must name at least one model, as in {"grid": "grid"}')
     if taken := sorted(_TAKEN_NAMES.intersection(models)):
         raise CoherenceError(f"a model cannot be named {taken[0]}, which is a column's name")
     return Setup(
@@ -111,6 +105,8 @@ def scoring_setup(
         models=tuple((name, located(str(source))) for name, source in models.items()),
         rater=str(Path(rater).absolute()) if rater else None,
         threads=threads,
+        reader=reader if reader in (None, BUILTIN) else str(Path(reader).absolute()),
+        clusters_prefix=clusters_prefix,
     )
 
 
@@ -123,7 +119,7 @@ def model_sources(models: Sequence[str] | None) -> tuple[str, ...]:
 
 
 def _named(record: Record, error: Exception) -> CoherenceError:
-    is_named = record.error or record.id in str(error)
+    is_named = record.error or str(error).startswith(f"{record.id}:")
     return CoherenceError(str(error) if is_named else f"{record.id}: {error}")
 
 
@@ -148,7 +144,8 @@ def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:
     linked: Iterator[Discourse] = iter(())
     if texts:
         nlp = blank_pipeline()
-        linked = component(setup).discourses([record_doc(nlp, record) for record in texts])
+        pipe = component(replace(setup, reader=None))
+        linked = pipe.discourses([record_doc(nlp, record) for record in texts])
     found = []
     for record in records:
         try:

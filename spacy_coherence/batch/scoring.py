@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from ..formats.inputs import read_records
+from ..formats.inputs import count_texts, read_records
 from ..formats.outputs import FORMATS, check_output, write_rows
 from ..formats.records import Columns
 from ..formats.sources import Source
@@ -70,6 +70,7 @@ def score_into(
     output: Path,
     sources: Sequence[Source],
     columns: Columns,
+    prompt: str | None,
     contents: Contents,
     setup: Setup,
     workers: Workers,
@@ -78,9 +79,10 @@ def score_into(
     """Write every text's rows, going on from any run of the same job that was stopped."""
     check_output(output, sources, FORMATS)
     setup = workers.here(setup)
-    job = job_name(sources, setup, columns, contents)
-    records, table = read_records(sources, columns), Table(column_names(contents, setup))
-    with resumed(output, job, partial(results, contents), setup, records, workers) as journal:
+    job = job_name(sources, setup, columns, prompt, contents)
+    records, table = read_records(sources, columns, prompt), Table(column_names(contents, setup))
+    work, total = partial(results, contents), count_texts(sources)
+    with resumed(output, job, work, setup, records, workers, total) as journal:
 
         def finished() -> Iterator[Result]:
             return (Result(*entry) for entry in journal)

@@ -20,7 +20,7 @@ from ..models.base import Model
 from ..models.registry import load_model, save_model
 from ..pipeline import state
 from ..training.any_model import check_trainable, train_any, train_any_on_pairs
-from .running import Setup, component, discourses, scored_docs
+from .running import Setup, component, discourses, scored_docs, scoring_setup
 from .workers import Workers, run
 
 Figures = dict[str, Any]
@@ -69,13 +69,15 @@ def _spooled(documents: Iterable[Discourse]) -> Iterator[_Spool]:
 
 
 def _essays(setup: Setup, records: Sequence[Record]) -> list[Essay | None]:
-    essays = []
+    essays, assessor = [], component(setup).assessor
     for doc in scored_docs(setup, records):
         if not isinstance(doc, Doc):
             raise doc
         is_scored = doc._.coherence_score is not None
         essays.append(
-            read_essay(state.discourse_of(doc), state.layout_of(doc), state.assessment_of(doc))
+            read_essay(
+                assessor, state.discourse_of(doc), state.layout_of(doc), state.assessment_of(doc)
+            )
             if is_scored
             else None
         )
@@ -84,7 +86,7 @@ def _essays(setup: Setup, records: Sequence[Record]) -> list[Essay | None]:
 
 def train_rater(table: RatedTable, rating_column: str, output: Path, workers: Workers) -> Figures:
     ratings, unrated = table.keep_rated(rating_column)
-    setup = workers.here(Setup())
+    setup = workers.here(scoring_setup())
     essays = list(run(_essays, setup, table.records, workers, len(ratings)))
     kept = [(essay, rating) for essay, rating in zip(essays, ratings, strict=True) if essay]
     rater = Rater.train(

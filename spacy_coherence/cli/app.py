@@ -66,7 +66,8 @@ def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 if all went well, 1 if any input could not be used, 2 for bad arguments."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            # Windows would write a file or a pipe in its old code page, which has no "Ł".
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     log, notices = logging.getLogger("spacy_coherence"), _Notices()
     log.setLevel(logging.INFO)
     log.addHandler(notices)

@@ -66,6 +66,7 @@ def ratings(
         str | None, typer.Option(help="Also compare within groups, such as one prompt's essays.")
     ] = None,
     resamples: Annotated[int, typer.Option(min=10, help="Bootstrap resamples.")] = 1000,
+    reader: options.Reader = "builtin",
     rater: options.Rater = None,
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
@@ -76,7 +77,13 @@ def ratings(
 ) -> None:
     """How well each score, and a word count, agrees with the ratings in a table."""
     table = RatedTable(read_paths(paths, Columns(text_column)))
-    setup = scoring_setup(options.named_models(model), rater, parser, coreference)
+    setup = scoring_setup(
+        options.named_models(model),
+        rater,
+        parser,
+        coreference,
+        reader=options.reader_source(reader),
+    )
     figures = agreement_with_ratings(
         table, rating_column, group_column, resamples, setup, Workers(jobs, scheduler)
     )

@@ -13,15 +13,24 @@ Paths = Annotated[
     list[Path],
     typer.Argument(
         help=(
-            "Files and folders of text, Markdown, docx, PDF, CSV, xlsx, JSONL, Parquet, "
-            "DocBin, treebank "
-            "or .EGrid; - is standard input."
+            "Files, folders and zips of documents (text, Markdown, docx, odt, rtf, PDF, HTML), "
+            "tables (CSV, xlsx, JSONL, Parquet), Docs, trees or grids; - is standard input."
         ),
         show_default=False,
     ),
 ]
 TextColumn = Annotated[str | None, typer.Option(help="The column of a table that holds the text.")]
 IdColumn = Annotated[str | None, typer.Option(help="The column that names each row.")]
+AuthorColumn = Annotated[str | None, typer.Option(help="The column that names each writer.")]
+Prompt = Annotated[
+    str | None,
+    typer.Option(help="The question or task that the texts answer, unless a row has its own."),
+]
+PromptColumn = Annotated[str | None, typer.Option(help="The column that holds each row's prompt.")]
+Reader = Annotated[
+    str,
+    typer.Option(help="builtin, a folder made by `train reader`, or none for the models alone."),
+]
 RatingColumn = Annotated[str, typer.Option(help="The column that holds people's ratings.")]
 Parser = Annotated[str, typer.Option(help="builtin, or a benepar model's name or path.")]
 Coreference = Annotated[
@@ -65,6 +74,10 @@ NamedModels = Annotated[
     ),
 ]
 Rater = Annotated[Path | None, typer.Option(help="A folder made by `train rater`.")]
+
+
+def reader_source(reader: str) -> str | None:
+    return None if reader.lower() == "none" else reader
 
 
 def named_models(assignments: list[str] | None) -> dict[str, str]:

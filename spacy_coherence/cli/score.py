@@ -18,7 +18,7 @@ from ..batch.running import component, scoring_setup
 from ..batch.scoring import Tally, score_into
 from ..batch.workers import Workers, run
 from ..errors import CoherenceError
-from ..formats.inputs import list_sources, read_records
+from ..formats.inputs import count_texts, list_sources, read_records
 from ..formats.outputs import FORMATS, Row
 from ..formats.records import Columns
 from . import options
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 SCORED_TOO_LOW = 3
 _NEVER_SHOWN = ("error", "version")
-_SHOWN_IF_FILLED = ("relevance", "rating", "related")
+_SHOWN_IF_FILLED = ("language", "relevance", "coverage", "rating", "related")
 
 
 def _show(found: Iterable[Result], names: Sequence[str]) -> None:
@@ -67,6 +67,9 @@ def score(
     ] = None,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
+    prompt: options.Prompt = None,
+    prompt_column: options.PromptColumn = None,
+    reader: options.Reader = "builtin",
     rater: options.Rater = None,
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
@@ -80,22 +83,31 @@ def score(
     """Score texts: how coherent each is, where it breaks and why."""
     if indices and by != Unit.document:
         raise CoherenceError("--indices describes whole documents; leave out --by")
-    sources, columns = list_sources(paths), Columns(text_column, id_column)
+    if fail_under is not None and options.reader_source(reader) is None:
+        raise CoherenceError("--fail-under needs a score, and there is none with --reader none")
+    sources, columns = list_sources(paths), Columns(text_column, id_column, prompt_column)
     workers, contents, tally = Workers(jobs, scheduler), Contents(by, indices), Tally(fail_under)
-    setup = workers.here(scoring_setup(options.named_models(model), rater, parser, coreference))
+    models, source = options.named_models(model), options.reader_source(reader)
+    setup = workers.here(scoring_setup(models, rater, parser, coreference, reader=source))
     component(setup)
     if output:
-        score_into(output, sources, columns, contents, setup, workers, tally)
+        score_into(output, sources, columns, prompt, contents, setup, workers, tally)
         log.info("Wrote %d %s to %s", tally.texts, "text" if tally.texts == 1 else "texts", output)
     else:
-        records = read_records(sources, columns)
+        records = read_records(sources, columns, prompt)
         first = list(islice(records, 2))
         contents = replace(
             contents, explain=len(first) == 1 and by == Unit.document and not as_json
         )
         names = column_names(contents, setup)
         found = tally.counted(
-            run(partial(results, contents), setup, chain(first, records), workers)
+            run(
+                partial(results, contents),
+                setup,
+                chain(first, records),
+                workers,
+                count_texts(sources),
+            )
         )
         if as_json:
             for row in Table(names).rows(found):

@@ -70,13 +70,10 @@ def with_authors(sources: Sequence[Source], keep_folders: bool = False) -> list[
         author = source.author or _by_platform(PurePath(source.name))
         if not author and copy and titles[copy["title"]] > 1 and _is_like_a_name(copy["author"]):
             author = copy["author"]
-        if not author and _says_nothing(path.name) and nameless[path.parent] == 1:
-            if (
-                len(nameless) > 1
-                and len(path.parts) > shared + 1
-                or _is_like_a_name(path.parent.name)
-            ):
-                author = path.parent.name
+        is_alone = _says_nothing(path.name) and nameless[path.parent] == 1
+        is_one_of_many = len(nameless) > 1 and len(path.parts) > shared + 1
+        if not author and is_alone and (is_one_of_many or _is_like_a_name(path.parent.name)):
+            author = path.parent.name
         label = normalize("NFC", "/".join(path.parts[shared:]))
         named.append(replace(source, label=label, author=author and normalize("NFC", author)))
     return named

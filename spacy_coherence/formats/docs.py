@@ -9,7 +9,7 @@ from ..pipeline.treebank import doc_from_trees
 from .records import Record
 
 
-def record_doc(nlp: Language, record: Record) -> Doc:
+def _doc(nlp: Language, record: Record) -> Doc:
     if record.error:
         raise CoherenceError(record.error)
     if record.trees:
@@ -21,4 +21,11 @@ def record_doc(nlp: Language, record: Record) -> Doc:
     doc = nlp.make_doc(record.text.encode(errors="replace").decode())
     if record.blocks is not None:
         give_blocks(doc, record.blocks)
+    return doc
+
+
+def record_doc(nlp: Language, record: Record) -> Doc:
+    doc = _doc(nlp, record)
+    if record.prompt:
+        doc._.coherence_prompt = record.prompt.encode(errors="replace").decode()
     return doc

@@ -25,7 +25,7 @@ class Record:
     author: Whose text it is, if a column, a folder or a learning platform's file name tells.
     row: All the cells of a table's row. columns: Those that go beside its scores.
     short_id: The id without the file's ending and the folders that all the inputs share.
-    path: The file that it came from, if that is on disk.
+    file: The name of the file that it came from. path: That file, if it is on disk.
     """
 
     id: str
@@ -37,6 +37,7 @@ class Record:
     error: str | None = None
     row: dict[str, Any] | None = None
     short_id: str = ""
+    file: str = ""
     path: Path | None = None
     trees: list[Tree] | None = None
     doc: bytes | None = None

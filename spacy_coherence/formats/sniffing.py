@@ -7,8 +7,8 @@ from itertools import islice
 from ..decoding import text_lines
 from .records import Columns
 from .sources import Source
-from .tables.cells import TEXT_NAMES, Fault, folded, is_blank, is_long
-from .tables.delimited import SAMPLE_LINES, delimited_lines, lenient_rows, separator_of_most
+from .tables.cells import FAMILIAR_NAMES, TEXT_NAMES, folded, is_blank, is_long
+from .tables.delimited import SAMPLE_LINES, lenient_rows, separator_of_most
 from .tables.header import find_header
 
 _SIGNATURES = {b"%PDF-": ".pdf", b"PAR1": ".parquet", b"{\\rtf": ".rtf", b"PK\x03\x04": ".zip"}
@@ -42,30 +42,33 @@ def ending_by_signature(source: Source) -> str | None:
     return _zip_ending(source) if ending == ".zip" else ending
 
 
-def _is_one_column(lines: list[str], asked: Columns) -> bool:
-    """Under the name that was asked for; or under one such as "text", with a cell in quotes."""
-    name = folded(lines[0].strip())
-    if asked.text and name == folded(asked.text):
-        return True
-    cells = [row for _, row in delimited_lines(iter(lines))] if name in TEXT_NAMES else []
-    body = "".join(lines[1:])
-    written = [row[0].replace('"', '""') for row in cells[1:] if row and not isinstance(row, Fault)]
-    return any(f'"{cell}"' in body and is_long(cell) for cell in written) and all(cells[:-1])
+def _has_quoted_text(rows: list[list[str]], lines: list[str]) -> bool:
+    """Whether a text is written as a spreadsheet would write it: in quotes, its own doubled."""
+    whole = "".join(lines)
+    texts = (cell for row in rows for cell in row if is_long(cell))
+    return any('"' + cell.replace('"', '""') + '"' in whole for cell in texts)
 
 
 def _is_table(lines: list[str], asked: Columns) -> bool:
+    """An essay may have tabs, and commas without spaces. A table has its header or its quotes."""
+    first = folded(lines[0].strip())
+    if asked.text and first == folded(asked.text):
+        return True
     dialect = separator_of_most(lines)
     if dialect is None:
-        return _is_one_column(lines, asked)
+        rows = lenient_rows(lines, ",") if first in TEXT_NAMES else []
+        return all(len(row) == 1 for row in rows) and _has_quoted_text(rows[1:2], lines)
     rows = lenient_rows(lines, dialect.separator)
     full = [row for row in rows if sum(not is_blank(cell) for cell in row) > 1]
-    if len(full) < 2 or 2 * sum(len("".join(row)) for row in full) < sum(map(len, lines)):
+    if 2 * sum(len("".join(row)) for row in full) < sum(map(len, lines)):
         return False
-    if dialect.separator in ",;":
+    if _has_quoted_text(full, lines):
         return True
-    # An essay may have tabs, after the numbers of a list, and an answer may be a Markdown table.
-    has_header = find_header(rows, [asked.text] if asked.text else []) == 0 and rows[0] == full[0]
-    return dialect.separator == "\t" and has_header and not rows[0][0].endswith(":")
+    names = FAMILIAR_NAMES | {folded(asked.text or "text")}
+    at = find_header(rows, names)
+    if at is None or lines[0].startswith("|"):  # The second is a Markdown table.
+        return False
+    return any(folded(cell) in names and not cell.endswith(":") for cell in rows[at])
 
 
 def ending_by_text(source: Source, asked: Columns) -> str:

@@ -99,4 +99,4 @@ class Source:
             if self.label and id.startswith(self.name)
             else id
         )
-        return Record(id, short_id=short_id, path=self.path, **contents)
+        return Record(id, short_id=short_id, file=self.name, path=self.path, **contents)

@@ -14,6 +14,7 @@ from spacy_coherence.cli import score as command
 from spacy_coherence.syntax import encoder
 
 COMMAND = [sys.executable, "-m", "spacy_coherence"]
+UNREAD = ["--reader", "none"]
 ROWS = 64 * 8
 
 
@@ -42,7 +43,7 @@ def table(tmp_path_factory):
         {"id": k, "text": f"{GOOD[k % len(GOOD)][:200]}. That was day {k}."} for k in range(ROWS)
     )
     (folder / "in.jsonl").write_text("\n".join(map(json.dumps, rows)))
-    command.score([folder / "in.jsonl"], folder / "out.csv", jobs=1)
+    command.score([folder / "in.jsonl"], folder / "out.csv", reader="none", jobs=1)
     expected = read_csv(folder / "out.csv")
     assert [line.split(",")[0] for line in expected[1:]] == list(map(str, range(ROWS)))
     return folder / "in.jsonl", expected
@@ -73,7 +74,7 @@ def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
 def test_two_jobs_killed_midway_leave_nothing_running_and_lose_no_row(table, tmp_path):
     import psutil
 
-    arguments = [*COMMAND, "score", table[0], "-o", tmp_path / "out.csv", "--jobs", "2"]
+    arguments = [*COMMAND, "score", table[0], "-o", tmp_path / "out.csv", "--jobs", "2", *UNREAD]
     with subprocess.Popen(arguments) as process:
         wait_until(lambda: journal_has_rows(tmp_path))
         children = psutil.Process(process.pid).children()
@@ -123,7 +124,7 @@ def test_processes_and_threads_share_the_cpus_allowed(monkeypatch, cpus, jobs, c
 
 def test_the_vocabulary_does_not_grow_without_end(cli, table, tmp_path, monkeypatch):
     monkeypatch.setattr(running, "_MOST_STRINGS", 0)
-    assert cli("score", table[0], "-o", tmp_path / "out.csv").code == 0
+    assert cli("score", table[0], "-o", tmp_path / "out.csv", *UNREAD).code == 0
     assert "ferry" not in running.blank_pipeline().vocab.strings
     assert read_csv(tmp_path / "out.csv") == table[1]
 
@@ -164,7 +165,7 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(
 ):
     address, (victim, _) = cluster
     with subprocess.Popen(
-        [*COMMAND, "score", table[0], "-o", tmp_path / "out.csv", "--scheduler", address]
+        [*COMMAND, "score", table[0], "-o", tmp_path / "out.csv", "--scheduler", address, *UNREAD]
     ) as process:
         wait_until(lambda: journal_has_rows(tmp_path))
         victim.kill()

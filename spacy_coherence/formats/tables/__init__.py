@@ -25,7 +25,7 @@ from .cells import (
 from .chats import CHAT_NAMES, as_chat, last_exchange, last_request
 from .columns import Roles, find_roles, likely_text_columns, names_in
 from .delimited import delimited_lines
-from .header import named_rows
+from .header import is_unnamed, named_rows
 from .json_rows import json_rows
 from .parquet import parquet_rows
 from .workbooks import visible_sheets
@@ -50,7 +50,7 @@ def _prompt(cell: Any) -> str | None:
 
 
 class _Table:
-    """A file's or a sheet's rows, with the first few at hand. place: What its rows' ids start with."""
+    """A file's or a sheet's rows, the first few at hand. place: What its rows' ids start with."""
 
     def __init__(self, source: Source, place: str, rows: Iterator[Row]) -> None:
         self._source, self.place = source, place
@@ -103,7 +103,8 @@ def _text_and_prompt(row: dict[str, Any], roles: Roles) -> dict[str, str | None]
         return {"text": exchange.answer, "prompt": prompt or exchange.prompt}
     if isinstance(cell, list) and all(isinstance(part, str) for part in cell):
         cell = "\n\n".join(cell)
-    if column not in row or isinstance(cell, list | dict):
+    is_missing = column not in row and not is_unnamed(column)
+    if is_missing or isinstance(cell, list | dict):
         raise CoherenceError(f"it has no text under {listed([column])!r}")
     if cell is None and roles.id and is_long(row.get(roles.id)):
         raise CoherenceError("it looks like the rest of the row above; put that text in quotes")

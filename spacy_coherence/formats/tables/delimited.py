@@ -83,10 +83,15 @@ class _Lines:
 
 
 def _strict_row(lines: _Lines, separator: str) -> list[str] | None:
-    """The next row, if its quotes are in order. Databases and Spark write a quote as \\"."""
-    for escape in (None, "\\"):
+    """The next row, if its quotes are in order.
+
+    Databases and Spark put a backslash before a quote, and people a space after a cell.
+    """
+    padding = rf'(?<=") +(?={re.escape(separator)}|[\r\n]*\Z)'
+    unpadded = (re.sub(padding, "", line) for line in lines)
+    for text, escape in ((lines, None), (lines, "\\"), (unpadded, None)):
         reader = csv.reader(
-            lines, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
+            text, delimiter=separator, escapechar=escape, skipinitialspace=True, strict=True
         )
         try:
             return next(reader, [])
@@ -104,7 +109,9 @@ def _begins_row(line: str, dialect: Dialect) -> bool:
         return True
     if not _is_cut(cells, separator) or cells[0].endswith('"'):
         return False
-    return len(cells) >= width and bool(cells[0]) or cells[-1].endswith(("\n", "\r"))
+    goes_on = cells[-1].endswith(("\n", "\r"))
+    is_indented = separator == "\t" and not cells[0]
+    return goes_on or len(cells) >= width and not is_indented
 
 
 def _misquoted_row(lines: _Lines, dialect: Dialect) -> list[str] | Fault:
@@ -115,14 +122,9 @@ def _misquoted_row(lines: _Lines, dialect: Dialect) -> list[str] | Fault:
             lines.give_back(keep=len(lines.taken) - 1)
             break
     own = [line.rstrip() for line in lines.taken if line.strip()]
-    # Only a space after the closing quote, or tabs and no quoting at all: both are common.
+    # Where no cell needs quotes, a text may simply start with one.
     if len(own) == 1 and dialect.separator in ("\t", _ONE_COLUMN):
         return own[0].split(dialect.separator)
-    padding = re.compile(rf'" +(?={re.escape(dialect.separator)}|[\r\n]*\Z)')
-    mended = _Lines(iter(padding.sub('"', "".join(lines.taken)).splitlines(keepends=True)))
-    cells = _strict_row(mended, dialect.separator)
-    if cells and not "".join(mended).strip():
-        return cells
     extent = f" in its {len(own)} lines" if len(own) > 1 else ""
     return Fault(f'a quote{extent} is not closed, or not doubled ("") inside a quoted cell')
 

@@ -36,34 +36,31 @@ def _is_label(cell: Any) -> bool:
 
 
 def _names_its_column(row: Cells, k: int, below: Sequence[Cells], names: Collection[str]) -> bool:
+    column = _filled([other[k] for other in below if k < len(other) and other != row])
     if folded(str(row[k])) in names:
-        return True
-    column = _filled([other[k] for other in below if k < len(other)])
+        return row[k] not in column
     return _is_label(row[k]) and bool(column) and all(map(_is_number_or_date, column))
 
 
 def find_header(rows: Sequence[Cells], asked_for: Iterable[str] = ()) -> int | None:
     """The header's index among rows that are not blank, or None if the table starts with data."""
     names = FAMILIAR_NAMES | set(map(folded, asked_for))
-    has_columns = median_high(len(_filled(row)) for row in rows) > 1 if rows else False
-    merits: dict[int, tuple[int, int]] = {}
+    has_columns = bool(rows) and median_high(len(_filled(row)) for row in rows) > 1
+    header, most_named, most_labels = None, 0, 0
     for at, row in enumerate(rows[:_DEEPEST_HEADER]):
         cells = _filled(row)
-        is_alone = has_columns and len(cells) == 1 and not is_blank(row[0])
-        if is_alone and folded(str(row[0])) not in names:
-            continue  # A title or a note
+        is_title = has_columns and len(cells) == 1 and not is_blank(row[0])
+        if is_title and folded(str(row[0])) not in names:
+            continue
         named = sum(_names_its_column(row, k, rows[at + 1 :], names) for k in range(len(row)))
         labels = sum(map(_is_label, cells))
-        holds_text = any(map(is_text, cells))
-        # A form's question may be as long as an answer, but no date or number stands beside it.
-        is_data = holds_text and (
-            any(map(_is_number_or_date, cells)) or max(merits.values(), default=(0, 0))[0] >= named
-        )
-        if not is_data and (named or labels == len(cells)):
-            merits[at] = (named, labels)
-        if holds_text:
-            break
-    return max(merits, key=merits.__getitem__, default=None)
+        if any(map(is_text, cells)):
+            # A form's question may be as long as an answer, but no date or number is beside it.
+            is_header = named > most_named and not any(map(_is_number_or_date, cells))
+            return at if is_header else header
+        if (named or labels == len(cells)) and (named, labels) > (most_named, most_labels):
+            header, most_named, most_labels = at, named, labels
+    return header
 
 
 class Header:
