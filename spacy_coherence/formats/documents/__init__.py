@@ -3,25 +3,33 @@
 from collections.abc import Callable
 
 from ...decoding import decode
-from .document import Document
-from .docx import read_docx
-from .pdf import read_pdf
+from ...errors import CoherenceError
+from .document import Document, Part, assemble
+from .docx import docx_parts
+from .html import html_parts
+from .odt import odt_parts
+from .pdf import pdf_parts
+from .rtf import rtf_parts
 
 __all__ = ["ENDINGS", "Document", "read_document"]
 
-
-def _read_text(data: bytes) -> Document:
-    return Document(decode(data), None)
-
-
-_READERS: dict[str, Callable[[bytes], Document]] = {
-    **dict.fromkeys(("", ".txt", ".text", ".md", ".markdown"), _read_text),
-    ".docx": read_docx,
-    ".pdf": read_pdf,
+_PLAIN = ("", ".txt", ".text", ".md", ".markdown")
+_READERS: dict[str, Callable[[bytes], list[Part]]] = {
+    ".docx": docx_parts,
+    ".odt": odt_parts,
+    ".rtf": rtf_parts,
+    ".html": html_parts,
+    ".htm": html_parts,
+    ".pdf": pdf_parts,
 }
-ENDINGS = tuple(_READERS)
+ENDINGS = (*_PLAIN, *_READERS)
 
 
 def read_document(data: bytes, ending: str) -> Document:
     """The text of a file whose name has one of `ENDINGS`."""
-    return _READERS[ending.lower()](data)
+    if ending.lower() in _PLAIN:
+        return Document(decode(data), None)
+    try:
+        return assemble(_READERS[ending.lower()](data))
+    except RecursionError:
+        raise CoherenceError("its parts are nested too deeply; save it as .txt") from None

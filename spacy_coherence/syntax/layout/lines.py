@@ -24,6 +24,7 @@ _TELLING_WIDTH = 40
 # A line is full if its next word would take it to this share of the longest line near it.
 _FULL = 0.75
 _LINES_NEAR = 3
+_MAX_SPACING = 3
 # The share of its line breaks that fall inside a sentence, if a text is wrapped
 _MIN_WRAPPED_SHARE = 0.25
 _MIN_CAPITALS_SHARE = 0.8
@@ -118,10 +119,10 @@ class _Wrapping:
         inside = [k for k in range(len(lines) - 1) if self._breaks_sentence(k)]
         # The line breaks after each wrapped line: two where a blank line follows every one
         self._spacing = 0
-        for spacing, least in ((1, 1), (2, 2)):
+        for spacing in range(1, _MAX_SPACING + 1):
             sure = [k for k in inside if lines[k + 1].breaks == spacing]
             alike = sum(line.breaks == spacing and not line.is_item for line in lines[1:])
-            if len(sure) >= max(least, _MIN_WRAPPED_SHARE * alike):
+            if len(sure) >= max(min(spacing, 2), _MIN_WRAPPED_SHARE * alike):
                 self._spacing = spacing
                 self._least_reach = min(map(self._reach, sure))
                 self._marks_paragraphs = self._has_paragraph_marks(sure[0])

@@ -1,0 +1,113 @@
+"""The columns and tables that a page's lines stand in."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from statistics import mean
+from typing import NamedTuple
+
+from ....syntax.layout.lists import find_marker
+from .lines import Line, Page
+
+# Rules and edges this near each other, in points, are one.
+_NEAR = 6
+_COLUMN_GRID = 30
+_MIN_COLUMN_ROWS, _MIN_COLUMN_WORDS = 4, 4
+
+
+class Placed(NamedTuple):
+    """left, right: The edges of the line's column. column: Changes with each column and page."""
+
+    line: Line
+    column: int
+    left: float
+    right: float
+    middle: float
+    in_table: bool
+
+
+def _has_cells(line: Line) -> bool:
+    """A list's marker may stand far from its item."""
+    first = line.cells[0][1] + " x"
+    marker = find_marker(first, 0, len(first))
+    return len(line.cells) - bool(marker and marker.end() == len(first) - 1) > 1
+
+
+def _halves(line: Line) -> list[Line]:
+    """The left half's end is not kept, and is judged from its share of the characters."""
+    (_, left), (start, right) = line.cells
+    width = (line.right - start) / len(right)
+    return [
+        replace(line, cells=line.cells[:1], right=line.left + width * len(left)),
+        replace(line, cells=line.cells[1:], left=start, first_width=width * len(right.split()[0])),
+    ]
+
+
+def _in_reading_order(lines: Sequence[Line]) -> Iterator[Line]:
+    """Some programs write two columns of prose row by row."""
+    for is_double, group in groupby(lines, key=lambda line: len(line.cells) == 2):
+        rows = list(group)
+        words = [mean(row.cells[k][1].count(" ") + 1 for row in rows) for k in (0, -1)]
+        if is_double and len(rows) >= _MIN_COLUMN_ROWS and min(words) >= _MIN_COLUMN_WORDS:
+            for column in zip(*map(_halves, rows), strict=True):
+                yield from column
+        else:
+            yield from rows
+
+
+def _is_ruled(line: Line, page: Page) -> bool:
+    """Whether rules enclose a line, and make at least two cells at its height."""
+    places = sorted(rule.x for rule in page.rules if rule.top <= line.baseline <= rule.bottom)
+    count = 1 + sum(b - a > _NEAR for a, b in pairwise(places))
+    return count > 2 and 0 < bisect_left(places, line.left + 1) < len(places)
+
+
+def _tabled(lines: Sequence[Line], page: Page) -> list[bool]:
+    split = [False, *map(_has_cells, lines), False]
+    return [
+        _is_ruled(line, page) or split[k + 1] and (split[k] or split[k + 2])
+        for k, line in enumerate(lines)
+    ]
+
+
+def _runs(lines: Sequence[Line]) -> list[list[Line]]:
+    """A column ends where the next line is no lower."""
+    runs: list[list[Line]] = []
+    for line in lines:
+        if not runs or line.baseline <= runs[-1][-1].baseline:
+            runs.append([])
+        runs[-1].append(line)
+    return runs
+
+
+def place_lines(pages: Sequence[Page]) -> list[Placed]:
+    """Columns that start at the same place on different pages are taken to be equally wide."""
+    found, column = [], 0
+    rights: dict[tuple[int, int, bool], float] = defaultdict(float)
+    for page in pages:
+        lines = page.lines if page.rules else list(_in_reading_order(page.lines))
+        tabled = {id(line) for line, flag in zip(lines, _tabled(lines, page), strict=True) if flag}
+        runs = _runs([line for line in lines if id(line) not in tabled])
+        places = {}
+        for run, following in zip(runs, [*runs[1:], []], strict=False):
+            column += 1
+            left = min(line.left for line in run)
+            for line in run:
+                # Above the next column, a title or an abstract may span the page.
+                is_narrow = bool(following) and _stands_beside(following[0], line)
+                key = (round(page.width), round(left / _COLUMN_GRID), is_narrow)
+                rights[key] = max(rights[key], line.right)
+                places[id(line)] = (column, left, key)
+        found += [(line, page, places.get(id(line))) for line in lines]
+    return [
+        Placed(line, place[0], place[1], rights[place[2]], page.width / 2, False)
+        if place
+        else Placed(line, 0, line.left, line.right, page.width / 2, True)
+        for line, page, place in found
+    ]
+
+
+def _stands_beside(top: Line, line: Line) -> bool:
+    return top.left > line.right and top.baseline <= line.baseline + line.size

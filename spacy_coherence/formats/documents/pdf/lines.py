@@ -1,0 +1,246 @@
+"""A PDF's lines of text, in the order in which they were written, with their places and sizes."""
+
+import ctypes
+import math
+import re
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from ....errors import CoherenceError
+from ....syntax.words import unligate
+from ..document import raised
+
+MAX_PAGES = 2000
+MAX_CHARACTERS = 5_000_000
+
+# PDFium must not be entered from two threads at once.
+_LOCK = threading.Lock()
+# PDFium's stand-ins for a hyphen at the end of a line
+_HYPHENS = str.maketrans("\x02\ufffe", "--")
+# Figures are pieces of their own, since they may be a note's mark.
+_PIECE = re.compile(r"\d+|[^\s\d\x02\ufffe]+[\x02\ufffe]?|[\x02\ufffe]")
+_BOLD = re.compile(rb"bold|black|heavy|demi|-medi|cmbx", re.IGNORECASE)
+_MONOSPACED = re.compile(rb"mono|courier|consol|menlo|cmtt", re.IGNORECASE)
+_FONT_NAME_BYTES = 128
+_MAX_SLANT_DEGREES = 5
+# Distances, in font sizes
+_SAME_LINE, _RISE, _WORD_GAP, _CELL_GAP = 0.7, 0.15, 0.15, 1.8
+# A gap between cells is this many times the line's narrowest.
+_CELL_GAP_RATIO = 2.5
+_MAX_RULE_POINTS = 3
+# A longer rule is a page's border or a line between columns.
+_MAX_RULE_SHARE = 0.75
+
+
+class _Piece(NamedTuple):
+    text: str
+    is_spaced: bool
+    left: float
+    right: float
+    baseline: float
+    size: float
+    font: bytes
+
+
+class Rule(NamedTuple):
+    """An upright line drawn on the page."""
+
+    x: float
+    top: float
+    bottom: float
+
+
+@dataclass
+class Line:
+    """Places are in points from the page's top left corner.
+
+    cells: Its text, cut at any gaps that are too wide for spaces, with where each part starts.
+    first_width: That of its first word.
+    """
+
+    cells: list[tuple[float, str]]
+    left: float
+    right: float
+    baseline: float
+    size: float
+    first_width: float
+    is_bold: bool
+    is_monospaced: bool
+
+    @property
+    def text(self) -> str:
+        return " ".join(text for _, text in self.cells)
+
+
+class Page(NamedTuple):
+    lines: list[Line]
+    width: float
+    height: float
+    rules: list[Rule]
+
+
+def body_size(pages: Sequence[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[line.size] += len(line.text)
+    return max(sizes, key=sizes.__getitem__, default=0.0)
+
+
+class _View:
+    """A page, turned so that most of its text is upright."""
+
+    def __init__(self, box: Sequence[float], degrees: int) -> None:
+        self.degrees = degrees
+        self._cos, self._sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        self._left = self._top = 0.0
+        left, top, right, bottom = self.box(*box)
+        self._left, self._top, self.width, self.height = left, top, right - left, bottom - top
+
+    def point(self, x: float, y: float) -> tuple[float, float]:
+        return x * self._cos + y * self._sin - self._left, x * self._sin - y * self._cos - self._top
+
+    def box(self, x0: float, y0: float, x1: float, y1: float) -> tuple[float, float, float, float]:
+        (a, b), (c, d) = self.point(x0, y0), self.point(x1, y1)
+        return min(a, c), min(b, d), max(a, c), max(b, d)
+
+
+class _Characters:
+    def __init__(self, text_page: Any) -> None:
+        import pypdfium2.raw as pdfium
+
+        self._pdfium, self._page = pdfium, text_page.raw
+        self._matrix, self._box = pdfium.FS_MATRIX(), pdfium.FS_RECTF()
+        self._x, self._y = ctypes.c_double(), ctypes.c_double()
+        self._font = ctypes.create_string_buffer(_FONT_NAME_BYTES)
+        codes = (pdfium.FPDFText_GetUnicode(self._page, k) for k in range(text_page.count_chars()))
+        self._text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
+        self._found = [
+            (match, *self._setting(match.start())) for match in _PIECE.finditer(self._text)
+        ]
+
+    def _setting(self, k: int) -> tuple[int, float]:
+        """A character's angle and size."""
+        matrix = self._matrix
+        self._pdfium.FPDFText_GetMatrix(self._page, k, matrix)
+        size = self._pdfium.FPDFText_GetFontSize(self._page, k) * math.hypot(matrix.c, matrix.d)
+        return round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360, round(abs(size), 1)
+
+    def usual_angle(self) -> int:
+        angles = Counter(degrees for _, degrees, _ in self._found)
+        return max(angles, key=angles.__getitem__, default=0)
+
+    def pieces(self, view: _View) -> Iterator[_Piece]:
+        """Text at another angle, such as a watermark or a stamp in the margin, is left out."""
+        pdfium, page, box = self._pdfium, self._page, self._box
+        for match, degrees, size in self._found:
+            if abs((degrees - view.degrees + 180) % 360 - 180) > _MAX_SLANT_DEGREES:
+                continue
+            first, last = match.start(), match.end() - 1
+            pdfium.FPDFText_GetCharOrigin(page, first, self._x, self._y)
+            pdfium.FPDFText_GetLooseCharBox(page, last, box)
+            pdfium.FPDFText_GetFontInfo(page, first, self._font, _FONT_NAME_BYTES, None)
+            left, baseline = view.point(self._x.value, self._y.value)
+            right = view.box(box.left, box.bottom, box.right, box.top)[2]
+            is_spaced = self._text[first - 1] == " "
+            yield _Piece(match[0], is_spaced, left, right, baseline, size or 1.0, self._font.value)
+
+
+def _tidy(text: str) -> str:
+    whole = text.encode("utf-16", "surrogatepass").decode("utf-16", errors="replace")
+    return unligate(whole.translate(_HYPHENS))
+
+
+def _line(pieces: Sequence[_Piece]) -> Line:
+    sizes = Counter(piece.size for piece in pieces for _ in piece.text)
+    size = max(sizes, key=lambda size: (sizes[size], size))
+    baseline = max(piece.baseline for piece in pieces if piece.size == size)
+    gaps = [0.0, *(after.left - before.right for before, after in pairwise(pieces))]
+    spaces = [gap for gap in gaps if gap > _WORD_GAP * size]
+    # The spaces of a justified line may be wide, but they are all alike.
+    narrowest = min(spaces) if len(spaces) > 2 and max(spaces) < 2 * _CELL_GAP * size else 0
+    cell_gap = max(_CELL_GAP * size, _CELL_GAP_RATIO * narrowest)
+
+    cells: list[tuple[float, list[str]]] = []
+    first_right, last = None, pieces[0]
+    for piece, gap in zip(pieces, gaps, strict=True):
+        is_raised = baseline - piece.baseline > _RISE * size
+        text = raised(piece.text, last.text) if is_raised else piece.text
+        is_spaced = piece is not last and (piece.is_spaced or gap > _WORD_GAP * size)
+        if is_spaced and first_right is None:
+            first_right = last.right
+        if not cells or gap > cell_gap:
+            cells.append((piece.left, [text]))
+        else:
+            cells[-1][1].append(" " + text if is_spaced else text)
+        last = piece
+    fonts = {piece.font for piece in pieces if any(map(str.isalpha, piece.text))}
+    return Line(
+        [(left, _tidy("".join(texts))) for left, texts in cells],
+        pieces[0].left,
+        last.right,
+        baseline,
+        size,
+        (first_right or last.right) - pieces[0].left,
+        bool(fonts) and all(map(_BOLD.search, fonts)),
+        bool(fonts) and all(map(_MONOSPACED.search, fonts)),
+    )
+
+
+def _lines(pieces: Iterator[_Piece]) -> Iterator[Line]:
+    own: list[_Piece] = []
+    for piece in pieces:
+        if own:
+            last = own[-1]
+            size = max(piece.size, last.size)
+            if abs(piece.baseline - last.baseline) > _SAME_LINE * size or piece.right < last.left:
+                yield _line(own)
+                own = []
+        own.append(piece)
+    if own:
+        yield _line(own)
+
+
+def _rules(page: Any, view: _View) -> Iterator[Rule]:
+    import pypdfium2.raw as pdfium
+
+    fills, strokes = ctypes.c_int(), ctypes.c_int()
+    for path in page.get_objects(filter=[pdfium.FPDF_PAGEOBJ_PATH], max_depth=1):
+        left, top, right, bottom = view.box(*path.get_bounds())
+        if not 2 * _MAX_RULE_POINTS < bottom - top < _MAX_RULE_SHARE * view.height:
+            continue
+        pdfium.FPDFPath_GetDrawMode(path.raw, fills, strokes)
+        if strokes.value or right - left <= _MAX_RULE_POINTS:
+            yield from (Rule(left, top, bottom), Rule(right, top, bottom))
+
+
+def _pages(document: Any) -> Iterator[Page]:
+    if len(document) > MAX_PAGES:
+        raise CoherenceError(f"it has {len(document)} pages and the limit is {MAX_PAGES}; split it")
+    count = 0
+    for number in range(len(document)):
+        with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
+            count += text_page.count_chars()
+            if count > MAX_CHARACTERS:
+                raise CoherenceError(f"it has over {MAX_CHARACTERS:,} characters; split it")
+            characters = _Characters(text_page)
+            view = _View(page.get_bbox(), characters.usual_angle())
+            lines = list(_lines(characters.pieces(view)))
+            yield Page(lines, view.width, view.height, list(_rules(page, view)))
+
+
+def read_pages(data: bytes) -> list[Page]:
+    import pypdfium2
+
+    try:
+        with _LOCK, closing(pypdfium2.PdfDocument(data)) as document:
+            return list(_pages(document))
+    except pypdfium2.PdfiumError as error:
+        if error.err_code == pypdfium2.raw.FPDF_ERR_PASSWORD:
+            raise CoherenceError("it needs a password to open; save it without one") from None
+        raise CoherenceError("it is damaged, or is not a PDF file; save it again") from None
