@@ -1,4 +1,4 @@
-"""Connectives by the relation they signal."""
+"""The models' connectives. Their weights fix this list; the indices have another."""
 
 from collections.abc import Sequence
 

@@ -18,7 +18,7 @@ from ..syntax.encoding import GARBLED, MISSING_STOP
 from ..syntax.words import is_word
 from .assessor import Assessor
 from .indices import indices
-from .results import Assessment, Layout
+from .results import Assessment
 from .writing import Writing
 
 MIN_ESSAYS = 10
@@ -60,7 +60,7 @@ def _ngrams(sentences: Sequence[ParsedSentence]) -> Any:
 
 
 def read_essay(
-    assessor: Assessor, discourse: Discourse, layout: Layout, assessment: Assessment
+    assessor: Assessor, discourse: Discourse, writing: Writing, assessment: Assessment
 ) -> Essay:
     """discourse: One that the assessor has scored, with its encodings."""
     sentences, signals = discourse.sentences, assessor.signals(discourse, assessment.order_share)
@@ -68,14 +68,14 @@ def read_essay(
     marks = np.vstack([encoding.marks for encoding in encodings]).astype(float)
     sizes = np.array([len(sentence.words) for sentence in sentences])
     words = [word for sentence in sentences for word in sentence.words if is_word(word)]
-    measures: dict[str, Any] = indices(discourse, layout, signals) | {
+    measures: dict[str, Any] = indices(discourse, writing, signals) | {
         "reader_coherence": assessment.score,
         "reader_language": assessment.language,
         "reader_sentences": np.mean(np.array(assessment.sentence_scores, float)),
         "log_words": np.log(len(words)),
         "log_word_types": np.log(len(set(map(str.lower, words)))),
         "log_sentences": np.log(len(sizes)),
-        "log_paragraphs": np.log(len(set(layout.paragraphs))),
+        "log_paragraphs": np.log(len(set(writing.layout.paragraphs))),
         "log_sentence_length": np.log(sizes).mean(),
         "log_longest_sentence": np.log(sizes.max()),
         "word_length": np.mean([min(len(word), 20) for word in words]),
@@ -233,7 +233,7 @@ class Rater:
             [assessment] = self.assessor.assess([(discourse, writing)])
         if assessment.score is None:
             return None
-        essay = read_essay(self.assessor, discourse, writing.layout, assessment)
+        essay = read_essay(self.assessor, discourse, writing, assessment)
         return float(_predict([essay], self.arrays)[0])
 
     @cached_property

@@ -15,6 +15,7 @@ from ..report.html import Report
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
 from . import state
+from .prompts import parsed_prompt
 from .reviews import full_review
 
 
@@ -42,7 +43,7 @@ def _indices(doc: Doc) -> dict[str, float | None] | None:
     signals = _assessed("signals", doc)  # Only format 1 stored them.
     if signals is None:
         signals = bundled_order_assessor().signals(discourse, _assessed("order_share", doc))
-    return indices(discourse, state.layout_of(doc), signals)
+    return indices(discourse, state.writing_of(doc, discourse), signals, parsed_prompt(doc))
 
 
 def _sentence(doc: Doc, k: int | None) -> Span | None:
