@@ -102,7 +102,10 @@ def rater(study: Study) -> Figures:
     scored = [(row, doc) for row, doc in pairs if doc._.coherence_score is not None]
     essays = [
         read_essay(
-            study.assessor, state.discourse_of(doc), state.layout_of(doc), state.assessment_of(doc)
+            study.assessor,
+            discourse := state.discourse_of(doc),
+            state.writing_of(doc, discourse),
+            state.assessment_of(doc),
         )
         for _, doc in scored
     ]

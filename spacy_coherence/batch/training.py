@@ -76,7 +76,10 @@ def _essays(setup: Setup, records: Sequence[Record]) -> list[Essay | None]:
         is_scored = doc._.coherence_score is not None
         essays.append(
             read_essay(
-                assessor, state.discourse_of(doc), state.layout_of(doc), state.assessment_of(doc)
+                assessor,
+                discourse := state.discourse_of(doc),
+                state.writing_of(doc, discourse),
+                state.assessment_of(doc),
             )
             if is_scored
             else None

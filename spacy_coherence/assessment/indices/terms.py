@@ -44,6 +44,8 @@ _GRADING = word_set("more most less least")
 _NOMINALS = word_set("NP NML QP ADJP")
 _BREAKS = word_set("CC , :")
 _WORDS_KEPT = 50_000
+# These are no words even where a space or a mark of emphasis stands before them.
+_CLITICS = word_set("n't 's 'm 're 've 'd 'll")
 _HYPHENS = word_set("- ‐ ‑")
 
 
@@ -128,7 +130,7 @@ def count_words(writing: Writing) -> int:
         for token, start, end in zip(tokens, starts, ends, strict=True):
             continues = start == word_end
             if is_word(token):
-                count += not continues
+                count += not continues and plain(token) not in _CLITICS
                 word_end = end
             elif continues and token in _HYPHENS:
                 word_end = end

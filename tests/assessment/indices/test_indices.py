@@ -67,6 +67,7 @@ def test_words_meet_by_lemma(measure, text, name, shared):
     [
         ("I don't know John's dog. It isn't here.", 8),
         ("I don’t know John’s dog. It isn’t here.", 8),
+        ("We saw **John**'s dog.", 4),
         ("Im sure I cannot go, and I dont care.", 9),
         ("The well-known mother-in-law paid $5.50 - twice.", 6),
         ("We sold cats,dogs and fish/birds—mostly birds.", 9),
