@@ -1,19 +1,21 @@
 """Fetches corpora, or takes them from a local folder, and checks them against `corpora.json`."""
 
 import hashlib
+import io
 import json
 import re
 import shutil
 import tarfile
 import tempfile
 import urllib.request
+import zipfile
 from pathlib import Path
 from typing import Any
 
 import typer
 
 MANIFEST = Path(__file__).with_name("corpora.json")
-_NOTES = re.compile(r"(SOURCE|README|LICENSE)[^/]*$")
+_NOTES = re.compile(r"(SOURCE|README|LICENSE|ELL_Rubrics)[^/]*$")
 
 
 def checksum(folder: Path) -> str:
@@ -30,7 +32,15 @@ def checksum(folder: Path) -> str:
 
 
 def _download(source: dict[str, str], folder: Path) -> None:
-    """Unpack the wanted paths of a repository's archive."""
+    """Unpack the wanted paths of a repository's archive, or of one of NLTK's."""
+    if source["url"].endswith(".zip"):
+        with urllib.request.urlopen(source["url"]) as response:
+            packed = zipfile.ZipFile(io.BytesIO(response.read()))
+        for name in filter(re.compile(source["paths"]).search, packed.namelist()):
+            path = folder / source.get("into", "") / Path(name).name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(packed.read(name))
+        return
     with (
         urllib.request.urlopen(source["url"]) as response,
         tarfile.open(fileobj=response, mode="r|gz") as archive,

@@ -3,6 +3,7 @@
 import hashlib
 import io
 import json
+import re
 import tempfile
 import zipfile
 import zlib
@@ -21,6 +22,8 @@ BUNDLED = Path(__file__).parent / "data"
 # File contents by relative path, with forward slashes.
 Files = dict[str, bytes]
 _SUFFIXES = (".json", ".npz", ".onnx")
+_INSIDE = re.compile(r"([\w-]+/)*[\w-]+\.\w+")
+_COMPONENT_META = re.compile(rb'\{"format": ?\d+(\}|, "files": )')
 
 
 def read_folder(folder: Path) -> Files:
@@ -28,6 +31,34 @@ def read_folder(folder: Path) -> Files:
         raise CoherenceError(f"{folder} is not a model folder: it has no meta.json")
     paths = sorted(path for path in folder.rglob("*") if path.suffix in _SUFFIXES)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def _listed(folder: Path) -> list[str] | None:
+    """The files that `write_component` last wrote there. Release 0.1.0 kept no such list."""
+    names: list[str] | None = json.loads((folder / "meta.json").read_bytes()).get("files")
+    return names and [name for name in names if _INSIDE.fullmatch(name)]
+
+
+def read_component(folder: Path) -> Files:
+    names = _listed(folder) if (folder / "meta.json").is_file() else None
+    if names is None:
+        return read_folder(folder)
+    return {name: (folder / name).read_bytes() for name in names if (folder / name).is_file()}
+
+
+def write_component(folder: Path, files: Files) -> None:
+    """Replace the component that was saved in the folder, if any, and touch nothing else."""
+    earlier: list[str] = []
+    if (folder / "meta.json").exists():
+        if not _COMPONENT_META.match((folder / "meta.json").read_bytes()):
+            raise CoherenceError(
+                f"{folder} already holds another meta.json; name a new or empty folder"
+            )
+        earlier = _listed(folder) or []
+    meta = json.dumps({"format": FORMAT, "files": sorted(files)}).encode()
+    write_folder(folder, files | {"meta.json": meta})
+    for name in set(earlier) - files.keys():
+        (folder / name).unlink(missing_ok=True)
 
 
 def check_output_folder(folder: Path) -> None:

@@ -123,12 +123,22 @@ def _named(record: Record, error: Exception) -> CoherenceError:
     return CoherenceError(str(error) if is_named else f"{record.id}: {error}")
 
 
+def _doc(setup: Setup, nlp: Language, record: Record) -> Doc:
+    doc = record_doc(nlp, record)
+    if setup.coreference == "spans" and not record.doc:
+        raise CoherenceError(
+            f"{record.id}: it has no coreference clusters, which only a .spacy file can hold. "
+            "Use --coreference builtin to find them"
+        )
+    return doc
+
+
 def scored_docs(setup: Setup, records: Sequence[Record]) -> list[Doc | CoherenceError]:
     """Each record's scored Doc, or what went wrong with it."""
     nlp, pipe = blank_pipeline(), component(setup)
 
     def scored(some: Sequence[Record]) -> list[Doc]:
-        docs = [record_doc(nlp, record) for record in some]
+        docs = [_doc(setup, nlp, record) for record in some]
         pipe.annotate(docs)
         return docs
 
@@ -145,7 +155,7 @@ def discourses(setup: Setup, records: Sequence[Record]) -> list[Discourse]:
     if texts:
         nlp = blank_pipeline()
         pipe = component(replace(setup, reader=None))
-        linked = pipe.discourses([record_doc(nlp, record) for record in texts])
+        linked = pipe.discourses([_doc(setup, nlp, record) for record in texts])
     found = []
     for record in records:
         try:

@@ -18,7 +18,7 @@ from tqdm import tqdm
 from ..assessment.assessor import bundled_assessor
 from ..batching import batches
 from ..errors import CoherenceError
-from ..runtime import usable_cpus
+from ..runtime import one_blas_thread, usable_cpus
 from .running import Setup, forget_folders
 
 log = logging.getLogger(__name__)
@@ -128,6 +128,13 @@ def _on_worker(
     return work(chunk)
 
 
+@one_blas_thread()
+def _alone(
+    work: Callable[[Setup, Sequence[It]], list[T]], setup: Setup, chunk: list[It]
+) -> list[T]:
+    return work(replace(setup, threads=1), chunk)
+
+
 def _on_cluster(
     work: Callable[[list[It]], list[T]], chunks: Iterable[list[It]], address: str
 ) -> Iterator[list[T]]:
@@ -170,7 +177,7 @@ def run(
     enough = 2 if workers.jobs else _CHUNKS_FOR_PROCESSES
     first = list(islice(rest, enough))
     chunks = chain(first, rest)
-    alone = partial(work, replace(setup, threads=1))
+    alone = partial(_alone, work, setup)
     if workers.scheduler:
         results = _on_cluster(alone, chunks, workers.scheduler)
     elif len(first) == enough and workers.cores > 1 and (workers.jobs or workers.may_spawn):

@@ -64,14 +64,8 @@ class Component(Pipe):
                 else:
                     self.get_error_handler()(self.name, self, [doc], outcome)
 
-    def _saved(self) -> storage.Files:
-        return {
-            "meta.json": srsly.json_dumps({"format": storage.FORMAT}).encode(),
-            **self.to_files(),
-        }
-
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        data: bytes = srsly.msgpack_dumps(self._saved())
+        data: bytes = srsly.msgpack_dumps(self.to_files())
         return data
 
     def from_bytes(self: C, data: bytes, *, exclude: Iterable[str] = ()) -> C:
@@ -80,14 +74,9 @@ class Component(Pipe):
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        files = self._saved()
-        storage.write_folder(Path(path), files)
-        for stale in (
-            storage.read_folder(Path(path)).keys() - files.keys()
-        ):  # Of an earlier pipeline
-            Path(path, stale).unlink()
+        storage.write_component(Path(path), self.to_files())
 
     def from_disk(self: C, path: str | Path, *, exclude: Iterable[str] = ()) -> C:
         with storage.loading(path):
-            self.from_files(storage.read_folder(Path(path)))
+            self.from_files(storage.read_component(Path(path)))
         return self

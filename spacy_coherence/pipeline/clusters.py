@@ -9,26 +9,35 @@ from ..entities.discourse import Chains, ParsedSentence
 from ..entities.mentions import mention_for
 from . import state
 
+# Where spaCy keeps fastcoref's extension, which a Doc read from a file has without fastcoref.
+_FASTCOREF = ("._.", "coref_clusters", None, None)
+
+
+def has_clusters(doc: Doc, prefix: str) -> bool:
+    """Whether a resolver has left anything on the Doc, if only an empty group or list."""
+    return any(key.startswith(prefix) for key in doc.spans) or _offsets(doc) is not None
+
+
+def _offsets(doc: Doc) -> Sequence[Sequence[Sequence[int] | None]] | None:
+    """fastcoref leaves lists of character offsets in `doc._.coref_clusters`."""
+    return (
+        doc._.coref_clusters
+        if Doc.has_extension("coref_clusters")
+        else doc.user_data.get(_FASTCOREF)
+    )
+
 
 def _clusters(doc: Doc, prefix: str) -> list[Sequence[Span | None]]:
-    """spaCy's own coreference component leaves the span groups `coref_clusters_1`, `_2` and so on.
-
-    fastcoref leaves lists of character offsets in `doc._.coref_clusters`.
-    """
-    clusters: list[Sequence[Span | None]] = [
-        list(doc.spans[key]) for key in doc.spans if key.startswith(prefix)
+    """spaCy's own coreference leaves the span groups `coref_clusters_1`, `_2` and so on."""
+    if groups := [key for key in doc.spans if key.startswith(prefix)]:
+        return [list(doc.spans[key]) for key in groups]
+    return [
+        [
+            doc.char_span(ends[0], ends[1], alignment_mode="expand") if ends else None
+            for ends in cluster
+        ]
+        for cluster in _offsets(doc) or ()
     ]
-    if not clusters and Doc.has_extension("coref_clusters"):
-        for cluster in doc._.coref_clusters or ():
-            clusters.append(
-                [
-                    doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
-                    if offsets
-                    else None
-                    for offsets in cluster
-                ]
-            )
-    return clusters
 
 
 def cluster_chains(

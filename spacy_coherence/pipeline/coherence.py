@@ -20,6 +20,7 @@ from ..assessment.results import Move
 from ..entities.discourse import Discourse
 from ..errors import CoherenceError
 from ..models.registry import DEFAULT_MODELS, load_model
+from ..runtime import one_blas_thread
 from ..syntax.tokens import keep_long_runs_whole
 from ..training.any_model import train_any
 from . import entities, parser, state
@@ -69,6 +70,7 @@ class Coherence(Component):
 
     def __init__(
         self,
+        nlp: Language,
         name: str,
         parsing: Parsing,
         linking: Linking,
@@ -81,6 +83,7 @@ class Coherence(Component):
         self._model_sources, self._rater_source = dict(models), rater
         self._reader_source = reader
         self._latest = _Latest()
+        self._host, self._is_asked_to_learn = nlp, False
         # The models' weights in the order score, once `update` has begun to learn them
         self.model = order_weights_layer({})
 
@@ -117,6 +120,7 @@ class Coherence(Component):
             state.store_encodings(doc, encodings, discourse.encoder)
         return discourse
 
+    @one_blas_thread()
     def annotate(self, docs: Sequence[Doc]) -> None:
         texts = []
         for doc, linked in zip(docs, self.discourses(docs), strict=True):
@@ -182,8 +186,10 @@ class Coherence(Component):
         """Train models on the examples' reference texts. Any not named keep their weights.
 
         train (dict | None): For each score name, the settings of the model to train. The key
-            "model" names it, if it is not the one that the score name has now.
+            "model" names it, if it is not the one that the score name has now. Beside other
+            trainable components, this one learns only if `train` is given, even as {}.
         """
+        self._is_asked_to_learn = train is not None
         if not train:
             return
         documents = self._references(get_examples())
@@ -200,6 +206,11 @@ class Coherence(Component):
         self.assessor = assessor
         self.model = order_weights_layer({})
 
+    def _is_guest(self, losses: Mapping[str, float]) -> bool:
+        """Whether something else is being trained. After `source=`, only the losses tell."""
+        trained = {name for name, pipe in self._host.pipeline if getattr(pipe, "is_trainable", 0)}
+        return not {self.name} >= trained | losses.keys()
+
     def update(
         self,
         examples: Iterable[Example],
@@ -210,12 +221,15 @@ class Coherence(Component):
     ) -> dict[str, float]:
         """Learn how much each model counts, from the reference texts against their shuffles."""
         losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if self._is_guest(losses) and not self._is_asked_to_learn:
+            return losses
         if not len(layer_weights(self.model)):
             self.model = order_weights_layer(self.assessor.weights)
         loss = backpropagate(
             self.model, list(self.assessor.models.values()), self._references(examples)
         )
-        losses[self.name] = losses.get(self.name, 0.0) + loss
+        losses[self.name] += loss
         if sgd:
             self.finish_update(sgd)
         return losses
@@ -267,7 +281,8 @@ class Coherence(Component):
         "clusters_prefix": entities.CLUSTERS_PREFIX,
         "threads": None,
     },
-    default_score_weights={"coherence_accuracy": 1.0, "coherence_f": 0.0},
+    # Shown, but a host's best model is chosen by its own scores unless its config says otherwise.
+    default_score_weights={"coherence_accuracy": 0.0, "coherence_f": 0.0},
 )
 def make_coherence(
     nlp: Language,
@@ -297,6 +312,7 @@ def make_coherence(
     note_requirement(nlp)
     keep_long_runs_whole(nlp)
     component = Coherence(
+        nlp,
         name,
         Parsing(parser, threads),
         Linking(coreference, clusters_prefix),

@@ -6,6 +6,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from .. import storage
+from ..runtime import one_blas_thread
 from ..syntax.tokens import keep_long_runs_whole
 from . import parser
 from .base import Component, note_requirement
@@ -22,6 +23,7 @@ class CoherenceEntities(Component):
         super().__init__(name)
         self._parsing, self._linking = parsing, linking
 
+    @one_blas_thread()
     def annotate(self, docs: Sequence[Doc]) -> None:
         for doc, sentences in zip(docs, self._parsing(docs), strict=True):
             self._linking(doc, sentences)

@@ -10,7 +10,6 @@ from spacy.tokens import Doc, Span
 from ..assessment.assessor import bundled_order_assessor
 from ..assessment.indices import indices
 from ..entities.grid import EntityGrid
-from ..models.registry import DEFAULT_MODELS
 from ..report.html import Report
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
@@ -25,7 +24,7 @@ def _assessed(key: str, doc: Doc) -> Any:
 
 def _by_model(key: str, doc: Doc) -> dict[str, float | None] | None:
     scores = _assessed(key, doc)
-    return None if scores is None else dict.fromkeys(DEFAULT_MODELS) | scores
+    return None if scores is None else dict(scores)
 
 
 def _skipped_mentions(doc: Doc) -> int | None:

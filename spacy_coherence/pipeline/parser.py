@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from .. import storage
+from ..runtime import one_blas_thread
 from ..syntax.tokens import keep_long_runs_whole
 from .base import Component, note_requirement
 from .scorers import score_trees
@@ -23,6 +24,7 @@ class CoherenceParser(Component):
         super().__init__(name)
         self._parsing = parsing
 
+    @one_blas_thread()
     def annotate(self, docs: Sequence[Doc]) -> None:
         for _ in self._parsing(docs):
             pass

@@ -1,5 +1,6 @@
 """The two steps before scoring, which each component runs if the Doc has not had them."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
@@ -16,9 +17,14 @@ from ..syntax.benepar_parser import BeneparParser, host_trees, make_getters_pick
 from ..syntax.encoder import Encoder, bundled_encoder, load_encoder
 from ..syntax.sentences import find_prose
 from . import state
-from .clusters import cluster_chains
+from .clusters import cluster_chains, has_clusters
 
 COREFERENCE_OPTIONS = ("same_head", "builtin", "spans", "gold")
+# Not an error, as spaCy's own coreference leaves nothing on a text in which it finds no chain.
+_NO_CLUSTERS = (
+    'coreference="spans" met a Doc with no span group named {}... and no doc._.coref_clusters, and '
+    "linked its mentions by their heads. Is the coreference component missing, or after this one?"
+)
 
 
 class Parsing:
@@ -96,6 +102,8 @@ class Linking:
     ) -> tuple[Chains | None, int]:
         """The chains, and how many given mentions could not be aligned."""
         if option == "spans":
+            if sentences and not has_clusters(doc, self._prefix):
+                warnings.warn(_NO_CLUSTERS.format(self._prefix), stacklevel=1)
             return cluster_chains(doc, sentences, self._prefix)
         if option == "gold":
             chains = gold_chains(sentences)

@@ -1,8 +1,6 @@
 """The bundled encoder: one int8 ONNX pass per sentence gives its tree and its encoding."""
 
 import math
-import multiprocessing
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property, partial
@@ -29,15 +27,6 @@ class _Part(NamedTuple):
     brackets: list[Bracket]
     vector: np.ndarray
     marks: np.ndarray
-
-
-@cache
-def _limit_numpy(process: int) -> None:
-    """In a worker process, numpy's own threads would fight the other workers."""
-    if multiprocessing.parent_process():
-        from threadpoolctl import threadpool_limits
-
-        threadpool_limits(1)
 
 
 class Encoder:
@@ -117,7 +106,6 @@ class Encoder:
         self, sentences: Sequence[Sequence[str]], threads: int | None = None
     ) -> Iterator[tuple[Tree, Encoding]]:
         """Each sentence's tree and encoding, which do not depend on the other sentences."""
-        _limit_numpy(os.getpid())
         for at in range(0, len(sentences), _SENTENCES_AT_ONCE):
             batch = sentences[at : at + _SENTENCES_AT_ONCE]
             cuts = [cut_points(words) for words in batch]

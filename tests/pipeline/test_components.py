@@ -59,14 +59,10 @@ def test_each_stage_gives_only_its_own_results():
     assert linked._.coherence_score is None
 
 
-def test_absent_scores_read_none(nlp):
+def test_models_replace_the_default_set_and_absent_results_read_none(nlp):
     fewer, never = pipeline(models={"grid": "grid"})(FERRY), spacy.blank("en")(FERRY)
-    assert fewer._.coherence_scores == {
-        "grid": nlp(FERRY)._.coherence_scores["grid"],
-        "discourse_new": None,
-        "pronoun": None,
-        "neural": None,
-    }
+    assert fewer._.coherence_scores == {"grid": nlp(FERRY)._.coherence_scores["grid"]}
+    assert list(fewer._.coherence_raw_scores) == ["grid"]
     assert {
         never._.get(name)
         for name in (
@@ -148,7 +144,7 @@ def test_a_saved_pipeline_carries_its_weights(tmp_path):
         == nlp(FERRY)._.coherence_version
         != pipeline()(FERRY)._.coherence_version
     )
-    [encoder] = (tmp_path / "pipeline").rglob("*.onnx")
+    [encoder] = (tmp_path / "pipeline").rglob("neural/encoder/*.onnx")
     encoder.write_bytes(encoder.read_bytes()[:-9])
     with pytest.raises(CoherenceError, match="pipeline.*damaged"):
         spacy.load(tmp_path / "pipeline")

@@ -1,7 +1,7 @@
 import pytest
 import spacy
 from samples import ASSETS, FERRY, sentences
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 
 from spacy_coherence import read_treebank
 
@@ -11,7 +11,7 @@ CAFE = "Lea’s café  closed. She wept 😢"
 def linking(option):
     nlp = spacy.blank("en")
     nlp.add_pipe("coherence_entities", config={"coreference": option})
-    nlp.add_pipe("coherence")
+    nlp.add_pipe("coherence", config={"reader": None})
     return nlp
 
 
@@ -42,9 +42,10 @@ def test_span_groups_align_in_a_batch():
     doc = docs[1]
     doc.spans["coref_clusters_1"] = [doc[0:2], doc[6:7], doc[3:4]]
     doc.spans["coref_head_clusters_1"] = [doc[2:3], doc[6:7]]
-    assert [each._.coherence_skipped_mentions for each in nlp.pipe(docs)] == [0, 1]
+    with pytest.warns(UserWarning, match="no span group named coref_clusters"):
+        assert [each._.coherence_skipped_mentions for each in nlp.pipe(docs)] == [0, 1]
     assert chain(doc, "lea") == ["Lea’s", "She"]
-    del doc.spans["coref_clusters_1"]
+    doc.spans["coref_clusters_1"] = []
     assert chain(nlp(doc), "lea") == ["Lea’s"]
 
 
@@ -58,6 +59,16 @@ def test_fastcorefs_character_offsets():
         assert doc._.coherence_skipped_mentions == 2
     finally:
         Doc.remove_extension("coref_clusters")
+
+
+def test_the_command_finds_fastcorefs_clusters_in_a_file_and_refuses_text(cli, tmp_path):
+    doc = spacy.blank("en")(CAFE)
+    doc.user_data["._.", "coref_clusters", None, None] = [[(0, 3), (20, 23)]]
+    DocBin(store_user_data=True, docs=[doc]).to_disk(tmp_path / "cafe.spacy")
+    outcome = cli("grid", tmp_path / "cafe.spacy", "--coreference", "spans")
+    assert ["LEA", "X", "S"] in [line.split() for line in outcome.out.splitlines()]
+    outcome = cli("grid", ASSETS / "essays" / "ferry.txt", "--coreference", "spans")
+    assert outcome.code and "no coreference clusters" in outcome.err
 
 
 def test_gold_marks():
