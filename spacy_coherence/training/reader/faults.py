@@ -1,6 +1,7 @@
 """Texts made less coherent: by their written edits, by moving sentences, or by cutting them off."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,9 +12,11 @@ from .texts import Edit, Line, Text, is_closed
 # What a fault costs, as in the natural texts: less in a longer text
 _FAULT_COST = 0.45
 _SEVERITY = {"contradiction": 1.6, "faulty_transition": 0.7, "unclear_pronoun": 0.7}
-_GUESSED = 0.5
+_GUESSED = 0.35
 _SHUFFLED_SHARE, _REVERSED_SHARE, _UNRELATED_RATING = 0.45, 0.7, 0.06
 _SENTENCES_PER_EDIT = 4
+# What a text loses if all its sentences are muddled, and the chance of losing the way at a word
+_MUDDLE_COST, _MUDDLE_RATE = 0.8, 0.45
 
 # Makes a worse copy of the first text, perhaps with sentences of the second.
 Damage = Callable[[Text, Text, np.random.Generator], Text]
@@ -135,6 +138,38 @@ def with_copy(text: Text, _: Text, rng: np.random.Generator) -> Text:
     place = min(len(lines), source + int(rng.integers(1, 4)))
     lines.insert(place, _marked(Line(" ".join(words)), "repetition", lines[source].number))
     return _lowered(text, lines, 1.2, is_cut_off=None)
+
+
+def _muddle(sentence: str, words: Sequence[str], rng: np.random.Generator) -> str:
+    """It starts as it did, but often goes on as the same word does elsewhere in the text."""
+    places = defaultdict(list)
+    for at, word in enumerate(words):
+        places[word.lower()].append(at)
+    own = sentence.split()
+    muddle, at = own[:2], int(rng.integers(len(words)))
+    while len(muddle) < len(own):
+        same = places[muddle[-1].lower().rstrip(".")]
+        if same and (len(muddle) == 2 or rng.random() < _MUDDLE_RATE):
+            at = same[rng.integers(len(same))]
+        at = (at + 1) % len(words)
+        muddle.append(words[at])
+    return " ".join(muddle).rstrip(",") + "."
+
+
+def muddled(text: Text, rng: np.random.Generator) -> Text:
+    """Some sentences keep to the text's words but lose their sense, as a weak writer's do."""
+    sentences = (line.text.rstrip(".!?") for line in text.lines)
+    words = [word for s in sentences for word in (s[:1].lower() + s[1:]).split()]
+    chosen = rng.random(len(text.lines)) < rng.uniform(0.1, 0.7)
+    lines = [
+        line._replace(text=_muddle(line.text, words, rng), faulty=0.8, kind="non_sequitur")
+        if is_chosen and len(line.text.split()) > 8
+        else line
+        for line, is_chosen in zip(text.lines, chosen, strict=True)
+    ]
+    share = np.mean([new != old for new, old in zip(lines, text.lines, strict=True)])
+    rating = text.coherence and text.coherence * (1 - _MUDDLE_COST * float(share))
+    return text.with_lines(lines, coherence=rating, language=None, outline=None, is_cut_off=None)
 
 
 def unrelated(text: Text, others: Sequence[Text], rng: np.random.Generator) -> Text:

@@ -12,8 +12,11 @@ BATCH_WORDS = 1150
 _SOUND, _FLUENT, _FLAWED = 0.72, 0.7, 0.65
 _LONG_WORDS = 220
 # The chance that a text which suits it gets each treatment
-_CORRECTED_TWIN, _NOISED_TWIN, _NOISED, _LOWER_CASED = 0.2, 0.07, 0.14, 0.14
-_DAMAGED_TWIN, _REORDERED_TWIN, _NEW_ENDING, _UNRELATED = 0.2, 0.1, 0.3, 0.02
+_CORRECTED_TWIN, _NOISED_TWIN, _NOISED, _LOWER_CASED = 0.15, 0.04, 0.07, 0.14
+_DAMAGED_TWIN, _REORDERED_TWIN, _NEW_ENDING, _UNRELATED = 0.2, 0.09, 0.15, 0.02
+_MUDDLED = 0.13
+# Made-up faults flatter the reader, so the edited texts all come in this first share of a pass.
+_MIXED_SHARE = 0.85
 _DAMAGES: dict[faults.Damage, float] = {
     faults.shuffled: 0.4,
     faults.with_intruder: 0.3,
@@ -75,10 +78,17 @@ def _lessons(text: Text, others: Sequence[Text], rng: np.random.Generator) -> It
         first, *rest = (_restyled(each, np.random.default_rng(seed)) for each in (text, *worse))
         yield Lesson(first, worse=rest)
     yield from (Lesson(_restyled(copy, rng)) for copy in copies)
+    if (text.language or 1) < _FLAWED and rng.random() < _MUDDLED:
+        yield Lesson(faults.muddled(text, rng))
     if rng.random() < _NEW_ENDING:
         yield Lesson(faults.with_new_ending(text, rng))
     if rng.random() < _UNRELATED:
         yield Lesson(faults.unrelated(text, others[: rng.integers(2, len(others))], rng))
+
+
+def in_order(found: Sequence[Lesson], rng: np.random.Generator) -> list[Lesson]:
+    shares = [_MIXED_SHARE if lesson.text.trust < 1 else 1.0 for lesson in found]
+    return [found[k] for k in np.argsort(rng.random(len(found)) * shares)]
 
 
 def lessons(texts: Sequence[Text], rng: np.random.Generator) -> list[Lesson]:
@@ -88,7 +98,7 @@ def lessons(texts: Sequence[Text], rng: np.random.Generator) -> list[Lesson]:
         for text in texts
         for lesson in _lessons(text, [texts[k] for k in rng.integers(len(texts), size=6)], rng)
     ]
-    return [found[k] for k in rng.permutation(len(found))]
+    return in_order(found, rng)
 
 
 def batches(planned: Sequence[Lesson], words: int = BATCH_WORDS) -> list[list[Lesson]]:

@@ -37,7 +37,7 @@ _DROPPED = frozenset({"a", "an", "the", "to", "is", "are", "of", "it", "that", "
 _ADDED = ("the", "to", "is", "a", "of", "that", "are", "for")
 _ENDINGS = ("ing", "ed", "ly", "s")
 _VOWELS = "aeiou"
-_RATES = (0.04, 0.32)
+_RATES = (0.03, 0.22)
 # The language rating that errors in so many of the words would earn
 _RATINGS = ((0.0, 0.04, 0.12, 0.32), (1.0, 0.72, 0.48, 0.25))
 _MOST_JOINED_WORDS = 70
@@ -103,7 +103,7 @@ def _run_together(lines: Sequence[Line], rate: float, rng: np.random.Generator) 
 def noised(text: Text, rng: np.random.Generator) -> Text:
     rate = rng.uniform(*_RATES)
     lines = [line._replace(text=_with_errors(line.text, rate, rng)) for line in text.lines]
-    if len(lines) > 4 and rng.random() < 0.5:
+    if len(lines) > 4 and rng.random() < 0.3:
         lines = _run_together(lines, rng.uniform(0.1, 0.5), rng)
     language = text.language and text.language * float(np.interp(rate, *_RATINGS)) ** text.language
     return text.with_lines(lines, language=language)
