@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
 from functools import partial
+from inspect import signature
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from . import storage
 from .batch import reader_training, rows, training
@@ -14,18 +14,18 @@ from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
 from .batch.workers import Workers, run
 from .errors import CoherenceError
+from .formats.given import Prompts, Texts, given_records
 from .formats.inputs import list_sources, read_records, uploaded
 from .formats.rated import RatedTable
 from .formats.records import Columns, Record
 from .report import drafts
 from .report.review import Review
 
-Texts = str | Record | Iterable[str | Record | None]
-Prompts = str | Iterable[str | None] | None
+_SETTINGS = (*signature(scoring_setup).parameters, "jobs", "scheduler")
 
 
 def read(
-    source: str | os.PathLike[str] | bytes,
+    source: str | os.PathLike[str] | bytes | IO[bytes],
     name: str | None = None,
     *,
     text_column: str | None = None,
@@ -35,36 +35,20 @@ def read(
 ) -> list[Record]:
     """The texts of a file, a folder or a zip, as records with an `.id` and a `.text`.
 
-    source (str | Path | bytes): A path, or a file's contents.
+    source: A path, a file's contents, or a file that is open in binary mode.
     name (str | None): The name of a file that is given as bytes. Its ending tells the format.
     RETURNS (list): A record for each text. One that cannot be read has an `.error` and no text.
     """
-    if isinstance(source, bytes):
-        sources = uploaded(source, name or "text")
-    else:
+    if isinstance(source, str | os.PathLike):
+        if not os.path.exists(source):
+            raise CoherenceError(f"there is no file or folder named {source!s:.200}")
         sources = list_sources([Path(source)])
-    return list(
-        read_records(sources, Columns(text_column, id_column, prompt_column, author_column))
-    )
-
-
-def _record(number: int, text: object) -> Record:
-    if isinstance(text, Record):
-        return text
-    return Record(str(number), str(text))
-
-
-def _records(texts: Texts, prompts: Prompts) -> Iterator[Record]:
-    each = [texts] if isinstance(texts, str | Record) else texts
-    records = (_record(number, text) for number, text in enumerate(each))
-    if prompts is None:
-        return records
-    if isinstance(prompts, str):
-        return (replace(record, prompt=prompts) for record in records)
-    listed, given = list(records), list(prompts)
-    if len(listed) != len(given):
-        raise CoherenceError(f"there are {len(listed)} texts but {len(given)} prompts")
-    return (replace(record, prompt=prompt) for record, prompt in zip(listed, given, strict=True))
+    elif isinstance(source, bytes | bytearray):
+        sources = uploaded(bytes(source), name or "text")
+    else:
+        sources = uploaded(source.read(), name or Path(str(getattr(source, "name", "text"))).name)
+    columns = Columns(text_column, id_column, prompt_column, author_column)
+    return list(read_records(sources, columns))
 
 
 def _prepared(settings: Mapping[str, Any]) -> tuple[Setup, Workers]:
@@ -73,6 +57,8 @@ def _prepared(settings: Mapping[str, Any]) -> tuple[Setup, Workers]:
     workers = settings.pop("workers", None) or Workers(
         settings.pop("jobs", None), settings.pop("scheduler", None), may_spawn=False
     )
+    if unknown := sorted(settings.keys() - _SETTINGS):
+        raise CoherenceError(f"{unknown[0]!r} is not one of the settings: {', '.join(_SETTINGS)}")
     setup = workers.here(scoring_setup(**settings))
     component(setup)
     return setup, workers
@@ -83,7 +69,7 @@ def score(
 ) -> list[dict[str, Any]]:
     """Score texts: how coherent each is, where it breaks and why.
 
-    texts: Strings, or the records that `read` gives.
+    texts: Strings or Docs, a mapping from ids to those, or the records that `read` gives.
     prompts: The question or task that the texts answer: one for all, or one for each.
     indices (bool): Add the named cohesion indices.
     settings: Those of the `coherence` component, and `jobs` or `scheduler` as for the command.
@@ -91,14 +77,14 @@ def score(
     """
     setup, workers = _prepared(settings)
     contents = rows.Contents(indices=indices, issues=True)
-    found = run(partial(rows.results, contents), setup, _records(texts, prompts), workers)
+    found = run(partial(rows.results, contents), setup, given_records(texts, prompts), workers)
     return rows.rows_of(list(found), contents, setup)
 
 
 def reviews(texts: Texts, prompts: Prompts = None, **settings: Any) -> Iterator[Review]:
     """Each text as the reports show it, lazily and in order. The arguments are those of `score`."""
     setup, workers = _prepared(settings)
-    return run(reviewed, setup, _records(texts, prompts), workers)
+    return run(reviewed, setup, given_records(texts, prompts), workers)
 
 
 def compare(
@@ -106,7 +92,7 @@ def compare(
 ) -> drafts.Comparison:
     """Two drafts' reviews, as `before` and `after`, and the issues `mended`, `left` and `new`."""
     setup, _ = _prepared(settings)
-    pair = reviewed(setup, list(_records([earlier, later], prompt)), in_full=False)
+    pair = reviewed(setup, list(given_records([earlier, later], prompt)), in_full=False)
     for review in pair:
         if not review.was_read:
             raise CoherenceError(review.status)
@@ -132,7 +118,7 @@ def train(
     storage.check_output_folder(Path(output))
     lesson = training.Lesson.checked(model, settings or {}, None)
     setup, workers = Setup(parser, coreference), Workers(jobs, may_spawn=False)
-    return training.train_on_texts(lesson, _records(texts, None), Path(output), setup, workers)
+    return training.train_on_texts(lesson, given_records(texts, None), Path(output), setup, workers)
 
 
 def train_rater(

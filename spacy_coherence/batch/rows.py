@@ -51,6 +51,7 @@ class Result(NamedTuple):
     error: str | None = None
     score: float | None = None
     coverage: float | None = None
+    author: str | None = None
     description: str | None = None
 
 
@@ -59,10 +60,6 @@ def _rounded(row: Row) -> Row:
         name: round(cell, _DECIMALS) if isinstance(cell, float) else cell
         for name, cell in row.items()
     }
-
-
-def _measure(doc: Doc, name: str) -> float | None:
-    return getattr(doc._, f"coherence_{name}", None)
 
 
 def _counted_from_one(index: int | None) -> int | None:
@@ -130,7 +127,7 @@ def result_of(record: Record, doc: Doc | CoherenceError, contents: Contents) -> 
         row: Row = {"id": record.id, "status": "error", "error": str(doc)}
         if contents.issues:
             row["issues"] = []
-        return Result(record.id, [row], record.columns, str(doc))
+        return Result(record.id, [row], record.columns, str(doc), author=record.author)
     if contents.unit == Unit.document:
         rows = [_document_row(doc, contents)]
     else:
@@ -139,7 +136,7 @@ def result_of(record: Record, doc: Doc | CoherenceError, contents: Contents) -> 
         rows = [{}]  # A text that could not be scored keeps a row, to carry its status.
     shared = {
         "id": record.id,
-        **{name: _measure(doc, name) for name in _OF_THE_TEXT},
+        **{name: doc._.get(f"coherence_{name}") for name in _OF_THE_TEXT},
         "status": doc._.coherence_status,
         "version": doc._.coherence_version,
     }
@@ -149,6 +146,7 @@ def result_of(record: Record, doc: Doc | CoherenceError, contents: Contents) -> 
         record.columns,
         score=doc._.coherence_score,
         coverage=shared["coverage"],
+        author=record.author,
         description=describe(review_of(doc)) if contents.explain else None,
     )
 

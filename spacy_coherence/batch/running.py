@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -22,13 +22,17 @@ from ..models.registry import DEFAULT_MODELS, is_bundled, load_model
 from ..pipeline.entities import CLUSTERS_PREFIX
 
 _MOST_STRINGS = 50_000
+_MOST_COMPONENTS = 8
 _TAKEN_NAMES = {"id", "score", "language", "relevance", "coverage", "rating", "status", "error"}
 _TAKEN_NAMES |= {"version", "n_sentences", "n_issues", "issues"}
 
 
 @dataclass(frozen=True)
 class Setup:
-    """The settings of the `coherence` component that a command runs."""
+    """The settings of the `coherence` component that a job runs.
+
+    stamp: When its folders were saved, so that a model that is trained again is loaded again.
+    """
 
     parser: str = "builtin"
     coreference: str | None = None
@@ -37,6 +41,7 @@ class Setup:
     threads: int | None = None
     reader: str | None = BUILTIN
     clusters_prefix: str = CLUSTERS_PREFIX
+    stamp: tuple[int, ...] = ()
 
 
 @cache
@@ -53,9 +58,10 @@ def blank_pipeline() -> Language:
     return _blank()
 
 
-@cache
+@lru_cache(_MOST_COMPONENTS)
 def component(setup: Setup) -> Any:
     config = {**vars(setup), "models": dict(setup.models) or None}
+    del config["stamp"]
     pipe: Any = _blank().create_pipe("coherence", config=config)
     pipe.load()
     return pipe
@@ -99,6 +105,8 @@ def scoring_setup(
         raise CoherenceError('models must name at least one model, as in {"grid": "grid"}')
     if taken := sorted(_TAKEN_NAMES.intersection(models)):
         raise CoherenceError(f"a model cannot be named {taken[0]}, which is a column's name")
+    folders = (*models.values(), rater, reader)
+    saved = [Path(folder, "meta.json") for folder in folders if folder]
     return Setup(
         parser=parser,
         coreference=coreference,
@@ -107,6 +115,7 @@ def scoring_setup(
         threads=threads,
         reader=reader if reader in (None, BUILTIN) else str(Path(reader).absolute()),
         clusters_prefix=clusters_prefix,
+        stamp=tuple(file.stat().st_mtime_ns for file in saved if file.exists()),
     )
 
 

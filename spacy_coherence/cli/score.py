@@ -3,7 +3,7 @@
 import json
 import logging
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -19,7 +19,7 @@ from ..batch.scoring import Tally, score_into
 from ..batch.workers import Workers, run
 from ..errors import CoherenceError
 from ..formats.inputs import count_texts, list_sources, read_records
-from ..formats.outputs import FORMATS, Row
+from ..formats.outputs import FORMATS
 from ..formats.records import Columns
 from . import options
 from .screen import print_table
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 SCORED_TOO_LOW = 3
 _NEVER_SHOWN = ("error", "version")
-_SHOWN_IF_FILLED = ("language", "relevance", "coverage", "rating", "related")
+_SHOWN_IF_FILLED = ("language", "relevance", "coverage", "rating", "related", "author")
 
 
 def _show(found: Iterable[Result], names: Sequence[str]) -> None:
@@ -37,15 +37,11 @@ def _show(found: Iterable[Result], names: Sequence[str]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         journal = Journal(Path(folder, "rows"), "")
         for result in found:
-            journal.add(result.rows)
-            description = result.description
             for row in result.rows:
+                journal.add(row := row | {"author": result.author})
                 hidden -= {name for name in _SHOWN_IF_FILLED if row.get(name) is not None}
-
-        def rows() -> Iterator[Row]:
-            return chain.from_iterable(journal)
-
-        print_table([name for name in names if name not in hidden], rows)
+            description = result.description
+        print_table([name for name in (*names, "author") if name not in hidden], lambda: journal)
     if description:
         print(f"\n{description}")
 
@@ -114,9 +110,11 @@ def score(
                 print(json.dumps(row), flush=True)
         else:
             _show(found, names)
+    faults = f"{tally.failures} of {tally.texts} could not be read or scored"
     if tally.under_floor:
+        if tally.failures:
+            log.error("%s", faults)
         log.error("%d of %d scored under %g", tally.under_floor, tally.texts, fail_under)
-    if tally.failures:
-        raise CoherenceError(f"{tally.failures} of {tally.texts} could not be read or scored")
-    if tally.under_floor:
         raise typer.Exit(SCORED_TOO_LOW)
+    if tally.failures:
+        raise CoherenceError(faults)

@@ -12,7 +12,7 @@ from .authors import with_authors
 from .blackboard import without_receipts
 from .folders import files_in, worth_reading
 from .readers import ZIP, identified, records_in
-from .records import MAX_CHARACTERS, Columns, Record
+from .records import Columns, Record, within_limit
 from .sources import Source
 from .tables import ColumnError
 
@@ -54,13 +54,6 @@ def count_texts(sources: Sequence[Source]) -> int | None:
     return len(sources) if all(source.ending in documents.ENDINGS for source in sources) else None
 
 
-def _within_limit(record: Record) -> Record:
-    if len(record.text or "") <= MAX_CHARACTERS:
-        return record
-    fault = f"{record.id}: it is over the limit of {MAX_CHARACTERS:,} characters; split it"
-    return replace(record, text=None, blocks=None, row=None, error=fault)
-
-
 def _cause(error: Exception, source: Source) -> str:
     if isinstance(error, CoherenceError):
         return str(error)
@@ -93,7 +86,7 @@ def _records(
         if source.ending == ZIP:
             yield from _zip_records(source, columns, allowance, depth)
         else:
-            yield from map(_within_limit, records_in(source, columns))
+            yield from map(within_limit, records_in(source, columns))
     except Exception as error:
         if is_alone and isinstance(error, ColumnError):
             raise ColumnError(f"{source.name}: {error}", error.columns) from None

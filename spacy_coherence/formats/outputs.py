@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..errors import CoherenceError
 from .sources import Source
-from .writers import WRITERS, Row, Rows
+from .writers import WRITERS, Row, Rows, write_parquet
 
 __all__ = [
     "FORMATS",
@@ -92,7 +92,14 @@ def whole_file(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_rows(path: Path, names: Sequence[str], rows: Rows) -> None:
-    """Write a table in the format of the path's ending."""
+def write_rows(path: Path, names: Sequence[str], rows: Rows, keep_nested: bool = False) -> None:
+    """Write a table in the format of the path's ending.
+
+    keep_nested: Whether Parquet keeps lists and objects as they are, as JSON lines always do.
+    """
+    ending = path.suffix.lower()
     with whole_file(path) as scratch:
-        WRITERS[path.suffix.lower()](scratch, names, rows)
+        if keep_nested and ending == ".parquet":
+            write_parquet(scratch, names, rows, keep_nested)
+        else:
+            WRITERS[ending](scratch, names, rows)

@@ -1,7 +1,7 @@
 """One text of the input, however it arrived."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -56,6 +56,13 @@ class Record:
             + len(self.doc or b"") // _DOC_BYTES_A_CHARACTER
             + len(self.trees or ()) * _CHARACTERS_A_TREE
         )
+
+
+def within_limit(record: Record) -> Record:
+    if len(record.text or "") <= MAX_CHARACTERS:
+        return record
+    fault = f"{record.id}: it is over the limit of {MAX_CHARACTERS:,} characters; split it"
+    return replace(record, text=None, blocks=None, row=None, error=fault)
 
 
 @dataclass(frozen=True)

@@ -80,11 +80,14 @@ class Source:
     def file_name(self) -> str:
         return PurePath(self.name).name
 
-    def read(self, limit: int = MAX_WHOLE_FILE_BYTES) -> bytes:
+    def check_size(self, limit: int = MAX_WHOLE_FILE_BYTES) -> None:
         with self.open() as file:
-            if file.seek(0, io.SEEK_END) > limit:
+            if file.seek(limit) == limit and file.read(1):
                 raise CoherenceError(f"it is over the limit of {limit // 10**6} MB; split it")
-            file.seek(0)
+
+    def read(self, limit: int = MAX_WHOLE_FILE_BYTES) -> bytes:
+        self.check_size(limit)
+        with self.open() as file:
             return file.read()
 
     def record(self, id: str | None = None, **contents: Any) -> Record:

@@ -6,10 +6,10 @@ import logging
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..batching import batches
 from ..errors import CoherenceError
 
 log = logging.getLogger(__name__)
@@ -29,9 +29,9 @@ _SHEET_COLUMNS = 16_384
 _LARGEST_EXACT = 10**15
 
 _ROW_GROUP = 2000
-_LARGEST_INT64 = 2**63 - 1
-# The types of our columns, for when all their cells are empty. The others hold scores.
-_EMPTY_TYPES = dict.fromkeys(("id", "text", "kind", "reason", "status", "error", "version"), str)
+_GROUP_CHARACTERS = 20_000_000
+# A column whose cells are all empty is taken for one of scores, unless it is one of these.
+_OUR_TEXT_COLUMNS = ("id", "text", "kind", "reason", "status", "error", "version")
 
 
 def _flat(cell: Any) -> Any:
@@ -136,40 +136,53 @@ def _write_workbook(path: Path, names: Sequence[str], rows: Rows) -> None:
         raise error.args[0] from None
 
 
-def _column_types(names: Sequence[str], rows: Rows) -> dict[str, type]:
-    """Each column's one type. One of mixed or nested cells is text."""
-    seen: dict[str, set[type]] = {name: set() for name in names}
-    for row in rows():
-        for name, cell in row.items():
-            is_huge = isinstance(cell, int) and abs(cell) > _LARGEST_INT64
-            if cell is not None:
-                seen[name].add(str if is_huge else type(cell))
-    types: dict[str, type] = {}
-    for name, kinds in seen.items():
-        if not kinds:
-            types[name] = _EMPTY_TYPES.get(name, float)
-        elif kinds in ({bool}, {int}):
-            types[name] = kinds.pop()
-        else:
-            types[name] = float if kinds <= {int, float} else str
-    return types
+def _groups(rows: Rows) -> Iterator[list[Row]]:
+    return batches(
+        rows(), _ROW_GROUP, lambda row: sum(map(_length, row.values())), _GROUP_CHARACTERS
+    )
 
 
-def _write_parquet(path: Path, names: Sequence[str], rows: Rows) -> None:
+def _length(cell: Any) -> int:
+    return len(cell) if isinstance(cell, str) else 1
+
+
+def _joint_type(known: Any, cells: list[Any], keep_nested: bool) -> Any:
+    """The Arrow type that holds these cells and the earlier ones. Mixed cells are text."""
+    import pyarrow as pa
+
+    try:
+        schemas = [pa.schema([("", kind)]) for kind in (known, pa.array(cells).type)]
+        kind = pa.unify_schemas(schemas, promote_options="permissive").types[0]
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        return pa.string()
+    # Parquet has no place for an object without keys.
+    is_kept = keep_nested and "struct<>" not in str(kind)
+    return pa.string() if pa.types.is_nested(kind) and not is_kept else kind
+
+
+def write_parquet(path: Path, names: Sequence[str], rows: Rows, keep_nested: bool = False) -> None:
+    """A first pass finds the columns' types. keep_nested: Lists and objects do not become JSON."""
     import pyarrow as pa
     from pyarrow.parquet import ParquetWriter
 
-    types = _column_types(names, rows)
-    in_arrow = {bool: pa.bool_(), int: pa.int64(), float: pa.float64(), str: pa.string()}
-    schema = pa.schema([(_flat(name), in_arrow[kind]) for name, kind in types.items()])
-    remaining = iter(rows())
+    types = dict.fromkeys(names, pa.null())
+    for group in _groups(rows):
+        for name in names:
+            types[name] = _joint_type(types[name], [row.get(name) for row in group], keep_nested)
+    for name in names:
+        if types[name] == pa.null():
+            types[name] = pa.string() if name in _OUR_TEXT_COLUMNS else pa.float64()
+
+    def column(name: str, group: list[Row]) -> list[Any]:
+        cells = [row.get(name) for row in group]
+        if types[name] != pa.string():
+            return cells
+        return [None if cell is None else str(_flat(cell)) for cell in cells]
+
+    schema = pa.schema([(_flat(name), kind) for name, kind in types.items()])
     with path.open("wb") as file, ParquetWriter(file, schema) as writer:
-        while group := list(islice(remaining, _ROW_GROUP)):
-            columns = [
-                [None if row.get(name) is None else kind(_flat(row[name])) for row in group]
-                for name, kind in types.items()
-            ]
-            writer.write_table(pa.table(columns, schema=schema))
+        for group in _groups(rows):
+            writer.write_table(pa.table([column(name, group) for name in names], schema=schema))
 
 
 WRITERS: dict[str, Callable[[Path, Sequence[str], Rows], None]] = {
@@ -177,5 +190,5 @@ WRITERS: dict[str, Callable[[Path, Sequence[str], Rows], None]] = {
     ".tsv": partial(_write_delimited, "\t"),
     ".jsonl": _write_json_lines,
     ".xlsx": _write_workbook,
-    ".parquet": _write_parquet,
+    ".parquet": write_parquet,
 }

@@ -16,7 +16,7 @@ import pytest
 from pyarrow import parquet
 from samples import ASSETS, FERRY, GARDEN, PHONES
 
-from spacy_coherence.formats import inputs
+from spacy_coherence.formats import records
 from spacy_coherence.formats.documents import docx as documents
 
 CAFE = "Lea’s café closed in May.\n\nShe said, “It’s a pity,” and sold the café; then she left."
@@ -193,7 +193,7 @@ def test_messages_name_the_file_and_the_remedy(cli, tmp_path):
 
 
 def test_limits(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(inputs, "MAX_CHARACTERS", 100)
+    monkeypatch.setattr(records, "MAX_CHARACTERS", 100)
     monkeypatch.setattr(documents, "MAX_XML_BYTES", 100)
     (tmp_path / "long.txt").write_text(FERRY)
     with zipfile.ZipFile(tmp_path / "big.docx", "w") as archive:

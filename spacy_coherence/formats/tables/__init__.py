@@ -7,7 +7,6 @@ from dataclasses import astuple, replace
 from itertools import chain, islice
 from typing import Any
 
-from ...decoding import text_lines
 from ...errors import CoherenceError
 from ..records import Columns, Record
 from ..sources import Source
@@ -27,6 +26,7 @@ from .columns import Roles, find_roles, likely_text_columns, names_in
 from .delimited import delimited_lines
 from .header import is_unnamed, named_rows
 from .json_rows import json_rows
+from .lines import table_lines
 from .parquet import parquet_rows
 from .workbooks import visible_sheets
 
@@ -158,7 +158,7 @@ def _records(source: Source, asked: Columns) -> Iterator[Record]:
     if source.ending in _WORKBOOKS:
         return _workbook_records(source, asked, named)
     if source.ending in _DELIMITED:
-        rows = named_rows(delimited_lines(text_lines(source.open)), named, source.name)
+        rows = named_rows(delimited_lines(table_lines(source)), named, source.name)
     else:
         rows = json_rows(source) if source.ending in _JSON else parquet_rows(source)
     return _Table(source, source.name, rows).records(asked)

@@ -20,6 +20,9 @@ _SAMPLE = 50
 _DEEPEST_HEADER = 20
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/+TZ-]*(?:[AP]M.*)?", re.IGNORECASE)
 
+_TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
+_UNIT_OR_RULE = re.compile(r"[-=_*%#]+|\([^()]{1,20}\)|\[[^\[\]]{1,20}\]")
+
 Cells = Sequence[Any]
 
 
@@ -92,6 +95,14 @@ def is_unnamed(name: str) -> bool:
     return bool(re.fullmatch(r"column\d+", name))
 
 
+def _is_about_the_table(row: Cells) -> bool:
+    """Whether a row holds totals, units or a ruled line, and so is nobody's."""
+    cells = [str(cell).strip() for cell in _filled(row)]
+    if len(row) > 1 and _TOTAL.fullmatch(cells[0]):
+        return not any(map(is_text, cells))
+    return len(row) > 1 and all(map(_UNIT_OR_RULE.fullmatch, cells))
+
+
 def named_rows(lines: Iterable[Line], asked_for: Iterable[str], place: str) -> Iterator[Row]:
     """The rows below the header. Blank rows and repeats of the header are passed over."""
     rest = (line for line in lines if isinstance(line[1], Fault) or _filled(line[1]))
@@ -108,5 +119,7 @@ def named_rows(lines: Iterable[Line], asked_for: Iterable[str], place: str) -> I
                 log.warning(
                     "%s:%d: passing over this row, which is above the header", place, number
                 )
+        elif _is_about_the_table(cells):
+            log.warning("%s:%d: passing over a row of totals or units", place, number)
         elif cells != header_cells:
             yield number, header.row(cells)

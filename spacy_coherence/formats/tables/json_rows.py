@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ...decoding import decode, text_lines
 from ...errors import CoherenceError
 from ..sources import Source
 from .cells import Fault, Row, is_long
 from .chats import CHAT_NAMES, is_chat
+from .lines import table_lines
 
 _INVALID = (ValueError, RecursionError)
 
@@ -32,12 +32,12 @@ def _row(value: Any) -> dict[str, Any] | Fault:
 
 
 def _line_rows(source: Source) -> Iterator[Row]:
-    for number, line in enumerate(text_lines(source.open), 1):
+    for number, line in enumerate(table_lines(source), 1):
         if line.strip():
             try:
                 yield number, _row(_parse(line.removeprefix("\ufeff")))
             except _INVALID as error:
-                yield number, Fault(f"it is not valid JSON ({error})")
+                yield number, Fault(f"it is not valid JSON ({getattr(error, 'msg', error)})")
 
 
 def _holds_rows(value: Any) -> bool:
@@ -75,16 +75,21 @@ def _is_value(line: str) -> bool:
     return True
 
 
+def _whole_text(source: Source) -> str:
+    source.check_size()
+    return "".join(table_lines(source))
+
+
 def json_rows(source: Source) -> Iterator[Row]:
     """Either ending is used for both kinds of file, so the first lines tell which this is."""
-    first = list(islice(filter(str.strip, text_lines(source.open)), 2))
+    first = list(islice(filter(str.strip, table_lines(source)), 2))
     if not first or len(first) > 1 and _is_value(first[0]):
         return _line_rows(source)
     is_named_lines = source.ending != ".json"
     if is_named_lines and len(first) > 1 and first[0].strip() not in ("[", "{", "[{"):
         return _line_rows(source)
     try:
-        whole = _parse(decode(source.read()))
+        whole = _parse(_whole_text(source))
     except _INVALID as error:
         if is_named_lines:
             return _line_rows(source)
