@@ -16,8 +16,9 @@ import pytest
 from pyarrow import parquet
 from samples import ASSETS, FERRY, GARDEN, PHONES
 
+from spacy_coherence import score
 from spacy_coherence.formats import records
-from spacy_coherence.formats.documents import docx as documents
+from spacy_coherence.formats.documents import archives as documents
 
 CAFE = "Lea’s café closed in May.\n\nShe said, “It’s a pity,” and sold the café; then she left."
 
@@ -239,10 +240,10 @@ def test_one_text_from_standard_input_is_explained(cli, monkeypatch):
     monkeypatch.setattr(
         sys,
         "stdin",
-        io.TextIOWrapper(io.BytesIO(PHONES.replace("Amazon", "\x1b[2JAmazon").encode())),
+        io.TextIOWrapper(io.BytesIO(("The \x1b[2Jdog barked at the gate. " * 2).encode())),
     )
     shown = cli("score", "-").out
-    assert "Coherence 0." in shown and "Sentence 3: unclear pronoun" in shown
+    assert "Coherence 0." in shown and "Sentence 2" in shown and "dog barked" in shown
     assert "\x1b" not in shown
 
 
@@ -265,3 +266,45 @@ def test_parquet_in_and_out(cli, tmp_path, score_of):
     ]
     (tmp_path / "in.parquet").write_bytes(b"PAR1")
     assert "damaged" in cli("score", tmp_path / "in.parquet").err
+
+
+def test_fail_under(cli, nlp, tmp_path):
+    (tmp_path / "a.txt").write_text(CAFE, "utf8")
+    (tmp_path / "b.txt").write_text("Hello")
+    own = nlp(CAFE)._.coherence_score
+    assert cli("score", tmp_path, "--fail-under", own * 0.99).code == 0
+    failed = cli("score", tmp_path, "--fail-under", (own + 1) / 2, "-o", tmp_path / ".o" / "t.csv")
+    assert failed.code == 3 and "a.txt scores" in failed.err and "1 of 2" in failed.err
+    assert len(read_csv(tmp_path / ".o" / "t.csv")) == 2
+
+
+def test_a_rows_own_prompt_comes_before_the_common_one(cli, tmp_path):
+    own, common = "Why did the café close?", "How do volcanoes form?"
+    path = write_csv(tmp_path / "t.csv", [["task", "text"], [own, CAFE], ["", CAFE]])
+    rows = rows_of(cli, path, "--prompt-column", "task", "--prompt", common)
+    assert [row["relevance"] for row in rows] == [
+        r["relevance"] for r in score([CAFE] * 2, [own, common])
+    ]
+    assert rows[0]["relevance"] != rows[1]["relevance"]
+
+
+def test_much_left_out_is_said(cli, tmp_path):
+    (tmp_path / "a.md").write_text(
+        "It rained. We stayed in.\n\n```\n"
+        + " ".join(f"word{k}" for k in "abcdefghijklmno")
+        + "\n```"
+    )
+    (tmp_path / "b.md").write_text("It rained. We stayed in.")
+    outcome = cli("score", tmp_path)
+    assert "a.md: only 25% of its words were scored" in outcome.err and "b.md" not in outcome.err
+
+
+def test_a_piped_table_has_its_rows_and_names(cli, monkeypatch):
+    data = b'Name,Essay\nAnn,"It rained, so we stayed in. We read."\nBo,It snowed. We went out.\n'
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+    lines = [line.split() for line in cli("score", "-", "--reader", "none").out.splitlines()]
+    assert [(line[0], line[-1]) for line in lines] == [
+        ("id", "author"),
+        ("stdin:2", "Ann"),
+        ("stdin:3", "Bo"),
+    ]

@@ -6,6 +6,7 @@ import sys
 
 import openpyxl
 import pytest
+from pyarrow import parquet
 
 from spacy_coherence import CoherenceError
 from spacy_coherence.formats import writers
@@ -85,3 +86,19 @@ def test_redirected_output_is_utf8_whatever_the_code_page(monkeypatch):
     command = [sys.executable, "-m", "spacy_coherence", "text", "-"]
     done = subprocess.run(command, input=rows.encode(), capture_output=True, check=True)
     assert done.stdout.decode().splitlines()[0] == "Łucja"
+
+
+def test_parquet_types_are_settled_over_all_the_rows(tmp_path, monkeypatch):
+    monkeypatch.setattr(writers, "_ROW_GROUP", 1)
+    rows = [
+        {"mark": 1, "mixed": True, "turns": [], "huge": 1, "bare": {}},
+        {"mark": 2.5, "mixed": 2, "turns": [{"role": "user"}], "huge": 2**70, "bare": {}},
+    ]
+    write_rows(tmp_path / "t.parquet", list(rows[0]), rows.copy, keep_nested=True)
+    assert parquet.read_table(tmp_path / "t.parquet").to_pydict() == {
+        "mark": [1.0, 2.5],
+        "mixed": ["True", "2"],
+        "turns": [[], [{"role": "user"}]],
+        "huge": ["1", str(2**70)],
+        "bare": ["{}", "{}"],
+    }

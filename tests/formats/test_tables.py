@@ -324,3 +324,10 @@ def test_a_table_without_a_name(data):
 )
 def test_an_essay_is_not_taken_for_a_table(essay):
     assert texts(essay.encode(), None) == texts(essay.encode(), "a.txt") == [essay]
+
+
+def test_totals_units_and_fences_are_nobodys_rows(caplog):
+    table = [["name", "mark", "text"], ["", "(of 5)", ""], ["Mean", "3", DOG], ["Total", "3", ""]]
+    assert texts(b"```csv\n" + delimited(table) + b"```\n") == [DOG]
+    assert "t.csv:3: passing over" in caplog.text and "t.csv:5: passing over" in caplog.text
+    assert texts(b"```json\n" + json_lines({"text": DOG}) + b"\n```", "t.json") == [DOG]
