@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
+from ..assessment.indices import index_names
 from ..errors import CoherenceError
 from ..formats.outputs import Row
 from ..formats.records import Record
@@ -158,14 +159,6 @@ def results(contents: Contents, setup: Setup, records: Sequence[Record]) -> list
     ]
 
 
-def _index_names(setup: Setup) -> list[str]:
-    """Even an empty text has every index, with no value."""
-    [doc] = scored_docs(setup, [Record("", "")])
-    if not isinstance(doc, Doc):
-        raise doc
-    return list(doc._.coherence_indices)
-
-
 def column_names(contents: Contents, setup: Setup) -> list[str]:
     """Our columns. They follow from the settings alone, so every row has them all."""
     if contents.unit == Unit.sentence:
@@ -177,7 +170,7 @@ def column_names(contents: Contents, setup: Setup) -> list[str]:
     names = ["id", "score", *_OF_THE_TEXT, *models, "rating", "n_sentences", "n_issues"]
     names += _OUTCOME
     if contents.indices:
-        names += _index_names(setup)
+        names += index_names()
     if contents.issues:
         names.append("issues")
     return names
