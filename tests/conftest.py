@@ -35,6 +35,23 @@ def vectors(tmp_path_factory):
     return str(folder)
 
 
+@pytest.fixture(scope="session")
+def _chromium():
+    from browsing import start_browser
+
+    with start_browser() as driver:
+        yield driver
+
+
+@pytest.fixture
+def browser(_chromium):
+    """A test fails if a page's script does."""
+    yield _chromium
+    faults = _chromium.faults()
+    _chromium.get("about:blank")
+    assert faults == []
+
+
 class Outcome(NamedTuple):
     code: int
     out: str

@@ -1,6 +1,5 @@
 """Reviews written out: as one page or Word file, or as a file for each student."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePath
@@ -25,15 +24,10 @@ def write_report(path: Path, reviews: Sequence[Review]) -> None:
     write_file(path, word.word_file(reviews) if is_word else html.class_page(reviews))
 
 
-def _is_numbered(record: Record) -> bool:
-    """Whether its id is only its row's number, which a late row may shift."""
-    return bool(record.file and re.fullmatch(rf"{re.escape(record.file)}:.*\d", record.id))
-
-
 def _identity(record: Record) -> str:
     """Whose text it is, in a way that outlasts a revision and a move of the class's folder."""
     place = "/".join((record.path.resolve() if record.path else PurePath(record.file)).parts[-2:])
-    if _is_numbered(record):
+    if record.is_numbered:
         return f"{place}\n{record.author or record.text}"
     return place if record.id == record.file else f"{place}\n{record.id}\n{record.author}"
 
@@ -43,7 +37,7 @@ def _names_and_owners(records: Sequence[Record]) -> Iterator[tuple[str, str]]:
     uses = Counter(identities)
     for record, identity in zip(records, identities, strict=True):
         owner = files.owner_digest(f"{identity}\n{record.text}" if uses[identity] > 1 else identity)
-        is_nameless = _is_numbered(record) and not record.author
+        is_nameless = record.is_numbered and not record.author
         yield f"{PurePath(record.file).stem} {owner}" if is_nameless else record.label, owner
 
 

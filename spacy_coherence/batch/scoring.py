@@ -10,6 +10,7 @@ from ..formats.inputs import count_texts, read_records
 from ..formats.outputs import FORMATS, check_output, write_rows
 from ..formats.records import Columns
 from ..formats.sources import Source
+from ..report.wording import LOW_COVERAGE
 from .journal import job_name, resumed
 from .rows import Contents, Result, Table, column_names, results
 from .running import Setup
@@ -17,8 +18,6 @@ from .workers import Workers
 
 log = logging.getLogger(__name__)
 
-# Below this share of a text's words, its score says little about the whole.
-LOW_COVERAGE = 0.6
 _MOST_NOTICES = 10
 
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 from ..errors import CoherenceError
 from ..report.terminal import printable
 from ..version import __version__
-from . import compare, evaluate, report, score, tasks, train, views
+from . import compare, evaluate, report, score, serve, tasks, train, views
 
 app = typer.Typer(
     help="How coherent an English text is, where it breaks, and why.",
@@ -23,6 +23,7 @@ for command in (
     score.score,
     report.report,
     compare.compare,
+    serve.serve,
     views.grid,
     views.text,
     views.parse,

@@ -35,13 +35,15 @@ def compare(
         typer.Option("--output", "-o", help="Also write the two side by side, as an .html file."),
     ] = None,
     as_json: options.Json = False,
-    rater: options.Rater = None,
+    prompt: options.Prompt = None,
+    reader: options.Reader = "builtin",
 ) -> None:
     """Compare two drafts: the change in the scores, and the issues mended, left and new."""
     first, second = list_sources([earlier]), list_sources([later])
     if output:
         check_output(output, [*first, *second], reports.PAGES)
-    comparison = api.compare(_only_text(earlier, first), _only_text(later, second), rater=rater)
+    drafts = _only_text(earlier, first), _only_text(later, second)
+    comparison = api.compare(*drafts, prompt, reader=options.reader_source(reader))
     print(json.dumps(as_data(comparison)) if as_json else describe_comparison(comparison))
     if output:
         reports.write_file(output, html.comparison_page(comparison))

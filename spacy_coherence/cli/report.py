@@ -42,6 +42,10 @@ def report(
     ] = HANDOUT_MARKS,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
+    author_column: options.AuthorColumn = None,
+    prompt: options.Prompt = None,
+    prompt_column: options.PromptColumn = None,
+    reader: options.Reader = "builtin",
     rater: options.Rater = None,
     model: options.NamedModels = None,
     parser: options.Parser = "builtin",
@@ -54,11 +58,13 @@ def report(
     if not is_folder:
         endings = {Format.html: reports.PAGES, Format.docx: (reports.WORD,)}
         check_output(output, files, endings[format] if format else (*reports.PAGES, reports.WORD))
-    records = list(read_records(files, Columns(text_column, id_column)))
+    columns = Columns(text_column, id_column, prompt_column, author_column)
+    records = list(read_records(files, columns, prompt))
     reviews = list(
         api.reviews(
             records,
             models=options.named_models(model),
+            reader=options.reader_source(reader),
             rater=rater,
             parser=parser,
             coreference=coreference,

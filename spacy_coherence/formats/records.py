@@ -49,6 +49,11 @@ class Record:
         return self.author or self.short_id or self.id
 
     @property
+    def is_numbered(self) -> bool:
+        """Whether its id is only its place in its file, which a late row may shift."""
+        return bool(self.file) and self.id.startswith(f"{self.file}:")
+
+    @property
     def size(self) -> int:
         """About how many characters there are to read."""
         return (

@@ -18,11 +18,10 @@ from ..report.review import (
     Mention,
     Review,
     ScoredSentence,
-    Stretch,
     in_order,
 )
+from ..report.typeset import visible_text
 from ..report.wording import move_reason, weakest_link_reason
-from ..syntax import layout
 from . import state
 from .subjects import subjects_of
 
@@ -88,7 +87,7 @@ def review_of(doc: Doc, name: str = "") -> Review:
         rating=assessment["rating"],
         version=assessment["version"],
         blocks=state.blocks_of(doc),
-        markup=[Stretch(*marks) for marks in layout.markup(text)],
+        visible=visible_text(text),
         sentences=sentences,
         marks=_marks(assessment, sentences),
         outline=[KeySentence(*key) for key in assessment["outline"]],

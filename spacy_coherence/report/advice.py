@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..assessment.results import TOO_SHORT
-from .review import TEACHER, Mark, Review
+from ..syntax.blocks import Kind
+from .review import TEACHER, WEAKEST_LINK, Mark, Review
 from .typeset import passage, sentence_text
 from .wording import KINDS
 
@@ -13,7 +14,8 @@ _SOUND = 0.75
 _QUOTABLE_WORDS = range(6, 41)
 _LONGEST_QUOTE = 190
 _WEAK_LANGUAGE = 0.55
-_LONG_PARAGRAPH_SENTENCES = 12
+_SENTENCES_FOR_PARAGRAPHS = 12
+_SHORTEST_USUAL_PARAGRAPH = 1.5
 _THREAD_SENTENCES = 3
 
 
@@ -64,14 +66,25 @@ def _praises(review: Review) -> Iterator[str]:
         yield f"You have made a start: “{opening}”"
 
 
+def _step_of_paragraphs(review: Review) -> str | None:
+    count = len(review.sentences)
+    if count < _SENTENCES_FOR_PARAGRAPHS or any(b.kind == Kind.ITEM for b in review.blocks):
+        return None
+    paragraphs = len({sentence.paragraph for sentence in review.sentences})
+    if paragraphs == 1:
+        return "Break your text into paragraphs, with one point in each."
+    if count < _SHORTEST_USUAL_PARAGRAPH * paragraphs:
+        return "Gather the sentences that make one point into one paragraph, with that point first."
+    return None
+
+
 def _step_without_marks(review: Review) -> str:
     if review.status == TOO_SHORT:
         return "Write more: give your main idea, a reason for it, and an example."
     if not review.is_scored:
         return "Write your answer in English, in full sentences that build on each other."
-    paragraphs = {sentence.paragraph for sentence in review.sentences}
-    if len(paragraphs) == 1 and len(review.sentences) >= _LONG_PARAGRAPH_SENTENCES:
-        return "Break your text into paragraphs, with one point in each."
+    if step := _step_of_paragraphs(review):
+        return step
     if review.language is not None and review.language < _WEAK_LANGUAGE:
         return (
             "Proofread one sentence at a time, for verbs, spelling and punctuation, so that "
@@ -89,6 +102,8 @@ def _next_step(review: Review, shown: Sequence[Mark]) -> str:
     if not ranked:
         return _step_without_marks(review)
     first = next((mark for mark in ranked if mark.kind != TEACHER), ranked[0])
+    if first.kind == WEAKEST_LINK and (step := _step_of_paragraphs(review)):
+        return f"{step} Then look at mark {numbers[first.key]}."
     return f"{KINDS[first.kind].step} Start with mark {numbers[first.key]}."
 
 

@@ -11,11 +11,6 @@ from ..syntax.blocks import Block
 WEAKEST_LINK, MOVE, TEACHER = "weakest_link", "move", "teacher"
 
 
-class Stretch(NamedTuple):
-    start: int
-    end: int
-
-
 class ScoredSentence(NamedTuple):
     """connective: How many of its first characters tie it to the sentence before."""
 
@@ -82,7 +77,7 @@ class Review:
 
     status: "ok", why there is no score, or the message of an error.
     version: That of the weights; None if the text could not be read.
-    markup: What the text holds besides its words, such as Markdown's marks.
+    visible: The text at its own length, with `layout.HIDDEN` for Markdown's marks and the like.
     praise, next_step: A teacher's words, in place of those that `advice` would find.
     """
 
@@ -97,7 +92,7 @@ class Review:
     rating: float | None = None
     version: str | None = None
     blocks: Sequence[Block] = ()
-    markup: Sequence[Stretch] = ()
+    visible: str = ""
     sentences: Sequence[ScoredSentence] = ()
     marks: Sequence[Mark] = ()
     outline: Sequence[KeySentence] = ()

@@ -7,11 +7,18 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from ..syntax import layout
 from ..syntax.blocks import Block, Kind
-from .review import Mark, Review, Stretch
+from .review import Mark, Review
 
 # Each becomes one space, so that offsets hold: neither HTML nor Word's XML can carry them.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_SHOWN = re.compile(f"[^{layout.HIDDEN}]+")
+_CITATION = re.compile(r"(?:\[[\w ,;–-]++\])++|[⁰¹²³⁴⁵⁶⁷⁸⁹†‡][⁰¹²³⁴⁵⁶⁷⁸⁹, ⁻–-]*+")
+# The fences around code, and the line under a table's head
+_RULES = re.compile(r"^[ \t]*+(?:```\w*+|\|[:| ]*+-[-:| ]*+)[ \t]*+(?:\r?\n|\Z)", re.MULTILINE)
+_ITEM_NUMBER = re.compile(r"(?<!\S)(\(?(?:\d{1,3}|[a-z])[.)])[ \t]*\Z")
+_LONGEST_MARKER = 10
 _KEEPS_LINES = (Kind.CODE, Kind.TABLE)
 
 
@@ -32,29 +39,31 @@ class Piece(NamedTuple):
 
 
 class Paragraph(NamedTuple):
+    """marker: For a list's item, its number or its bullet."""
+
     kind: Kind
     pieces: list[Piece]
+    marker: str = ""
 
 
 def storable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
-def _without_markup(review: Review, start: int, end: int) -> Iterator[Stretch]:
-    first = bisect_right(review.markup, start, key=lambda hidden: hidden.end)
-    last = bisect_left(review.markup, end, key=lambda hidden: hidden.start)
-    for hidden in review.markup[first:last]:
-        if hidden.start > start:
-            yield Stretch(start, hidden.start)
-        start = hidden.end
-    if start < end:
-        yield Stretch(start, end)
+def visible_text(text: str) -> str:
+    """As the text would be printed. Its citation marks are not scored, but they are its own."""
+    visible = _RULES.sub(lambda rule: layout.HIDDEN * len(rule[0]), layout.visible_text(text))
+
+    def restored(hidden: re.Match[str]) -> str:
+        own = text[hidden.start() : hidden.end()]
+        return own if _CITATION.fullmatch(own) else hidden[0]
+
+    return re.sub(f"{layout.HIDDEN}+", restored, visible)
 
 
 def passage(review: Review, start: int, end: int, longest: int | None = None) -> str:
     """The writer's own words on one line, cut after a whole word if they are over `longest`."""
-    parts = [review.text[a:b] for a, b in _without_markup(review, start, end)]
-    words = " ".join(storable("".join(parts)).split())
+    words = " ".join(storable(review.visible[start:end].replace(layout.HIDDEN, "")).split())
     if longest is None or len(words) <= longest:
         return words
     return words[:longest].rsplit(" ", 1)[0].rstrip(",;:") + "…"
@@ -80,14 +89,22 @@ class _Setter:
                 cuts.update((mention.start, mention.end))
         self._cuts = sorted(cuts)
 
-    def _stretches(self, block: Block) -> Iterator[Stretch]:
-        for start, end in _without_markup(self._review, block.start, block.end):
+    def _stretches(self, block: Block) -> Iterator[tuple[int, int]]:
+        for shown in _SHOWN.finditer(self._review.visible, block.start, block.end):
+            start, end = shown.span()
             inner = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
-            yield from map(Stretch._make, pairwise([start, *inner, end]))
+            yield from pairwise([start, *inner, end])
+
+    def _marker(self, block: Block) -> str:
+        if block.kind != Kind.ITEM:
+            return ""
+        start = max(0, block.start - _LONGEST_MARKER)
+        number = _ITEM_NUMBER.search(self._review.text, start, block.start)
+        return number[1] if number else "•"
 
     def paragraphs(self) -> list[Paragraph]:
         by_block = [list(self._stretches(block)) for block in self._review.blocks]
-        starts = [stretch.start for stretches in by_block for stretch in stretches]
+        starts = [start for stretches in by_block for start, _ in stretches]
 
         # A sentence or a mark may start or end on markup, so each goes to the nearest piece.
         covering, closing = defaultdict(list), defaultdict(list)
@@ -104,7 +121,7 @@ class _Setter:
         }
 
         def piece(start: int, end: int, kind: Kind) -> Piece:
-            text = storable(self._review.text[start:end])
+            text = storable(self._review.visible[start:end])
             if kind not in _KEEPS_LINES:
                 text = text.replace("\n", " ").replace("\t", " ")
             return Piece(
@@ -118,7 +135,9 @@ class _Setter:
             )
 
         return [
-            Paragraph(block.kind, [piece(start, end, block.kind) for start, end in stretches])
+            Paragraph(
+                block.kind, [piece(*each, block.kind) for each in stretches], self._marker(block)
+            )
             for block, stretches in zip(self._review.blocks, by_block, strict=True)
             if stretches
         ]

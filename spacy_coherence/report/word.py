@@ -12,7 +12,7 @@ from .review import MOVE, Mark, Review
 from .typeset import sentence_text, storable, typeset
 from .wording import KINDS, NOT_A_GRADE, feedback_for, score_line, verdict
 
-_STYLES = {Kind.HEADING: "Heading 2", Kind.ITEM: "List Bullet", Kind.CODE: "macro"}
+_STYLES = {Kind.HEADING: "Heading 2", Kind.ITEM: "List", Kind.CODE: "macro"}
 _RELATED_CHARACTERS = 120
 _LONGEST_PROPERTY = 255
 
@@ -46,7 +46,9 @@ def _add_summary(document: Any, review: Review) -> None:
 def _add_text(document: Any, review: Review) -> None:
     runs = defaultdict(list)
     for block in typeset(review, review.marks):
-        paragraph = document.add_paragraph(style=_STYLES.get(block.kind))
+        paragraph = document.add_paragraph(
+            block.marker and f"{block.marker}\t", _STYLES.get(block.kind)
+        )
         for piece in block.pieces:
             run = paragraph.add_run(piece.text)
             for number in piece.marks:

@@ -18,7 +18,7 @@ STATUSES = {
 MEASURES = {"score": "Coherence", "language": "Language", "relevance": "Relevance"}
 OUTLINE_LABELS = {"claim": "Main idea", "point": "Point", "conclusion": "Conclusion"}
 # A title, a name and a short list of sources leave more than this.
-_USUAL_COVERAGE = 0.8
+LOW_COVERAGE = 0.6
 
 
 class KindWords(NamedTuple):
@@ -161,7 +161,7 @@ def score_line(review: Review) -> str:
 
 def coverage_note(review: Review) -> str:
     """A warning if much of the text was not scored."""
-    if not review.is_scored or review.coverage is None or review.coverage >= _USUAL_COVERAGE:
+    if not review.is_scored or review.coverage is None or review.coverage >= LOW_COVERAGE:
         return ""
     return (
         f"Only {review.coverage:.0%} of the words were scored: headings, tables, code, notes and "

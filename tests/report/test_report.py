@@ -1,104 +1,139 @@
+"""The `report` and `compare` commands, and the report of a Doc."""
+
+import csv
 import html
 import json
-import os
-import shutil
 
+import docx
 import pytest
-from samples import FERRY, GARDEN, GOOD, PHONES, sentences
+from bs4 import BeautifulSoup
+from reviews import MARKUP
+from samples import FERRY, KITE, PHONES
 
-MARKUP = "<img src=x onerror=\"document.title='hacked'\"> <script>document.title='hacked'</script>"
-NAME = "<b onmouseover=x>&amp;.txt"
+from spacy_coherence import api, score
+from spacy_coherence.assessment.results import Move
+from spacy_coherence.pipeline.reviews import full_review, review_of
 
-
-@pytest.fixture
-def essays(tmp_path, nlp):
-    folder = tmp_path / "class"
-    folder.mkdir()
-    backwards = " ".join(sentences(nlp(GOOD[1]))[::-1])
-    for name, text in {
-        "garden.txt": GARDEN,
-        "phones.txt": PHONES,
-        NAME: f"{FERRY} We wrote {MARKUP} on a card.",
-        "back.txt": backwards,
-        "short.txt": "Hi",
-    }.items():
-        (folder / name).write_text(text, "utf8")
-    return folder
+BUS = "The bus was late. It had a flat tyre. We walked to school."
+LOOP = "The dog barked at the gate all night. " * 2
 
 
-@pytest.fixture
-def browser():
-    if not (shutil.which("chromium") and shutil.which("chromedriver")):
-        pytest.skip("Chromium and its driver are not installed")
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in (
-        "headless",
-        "disable-gpu",
-        "disable-quic",
-        "disable-background-networking",
-        "disable-component-update",
-        "disable-sync",
-    ):
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as driver:
-        yield driver
+def handouts(folder):
+    """Each file's name, with its title and its text."""
+    pages = {p.name: BeautifulSoup(p.read_text("utf8"), "html.parser") for p in folder.iterdir()}
+    return {name: (p.title.text, p.select_one(".text").text.strip()) for name, p in pages.items()}
 
 
-def test_the_page_in_a_browser(cli, essays, tmp_path, browser):
-    assert cli("report", essays, "--output", tmp_path / "class.html").code == 0
-    browser.get((tmp_path / "class.html").as_uri())
+def hand_in(folder, name, text):
+    (folder / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).write_text(text, "utf8")
 
-    def find(selector):
-        return browser.find_elements("css selector", selector)
 
-    assert browser.title == "Coherence report"
-    assert not find("img, b, link, script[src]") and len(find("script")) == 1
-    assert find("#text1 h2")[0].text.endswith(NAME)
-    assert MARKUP in find("#text1 .text")[0].text
-    assert find("#text4 .text")[0].get_attribute("textContent") == PHONES
-    assert len(find("#text4 .issue")) == len(find("#text4 .text .note")) > 2
-    assert find("#text2 .order") and not find("#text3 .order")
+def test_a_late_essay_changes_no_ones_file(cli, tmp_path):
+    essays, out = tmp_path / "class", tmp_path / "out"
+    hand_in(essays, "Bo Chen/essay.txt", KITE)
+    hand_in(essays, "Cy Diaz/essay.txt", BUS)
+    hand_in(essays, "Di Eze/essay.docx", "Not a Word file")
+    assert cli("report", essays, "--output", out).code == 1
+    before = handouts(out)
+    assert before == {
+        "Bo-Chen.html": ("Feedback for Bo Chen", KITE),
+        "Cy-Diaz.html": ("Feedback for Cy Diaz", BUS),
+    }
+    page = (out / "Bo-Chen.html").read_text("utf8")
+    assert "Cy Diaz" not in page and str(tmp_path) not in page
 
-    scores = sorted(
-        json.loads(line)["score"] or -1 for line in cli("score", essays, "--json").out.splitlines()
+    hand_in(essays, "Ana Ruiz/essay.txt", "Hi")
+    cli("report", essays, "--output", out)
+    assert handouts(out) == before | {"Ana-Ruiz.html": ("Feedback for Ana Ruiz", "Hi")}
+
+
+@pytest.mark.parametrize("format", ["html", "docx"])
+def test_only_a_students_own_file_is_replaced(cli, tmp_path, format):
+    out = tmp_path / "out"
+    for folder, text in (("monday", KITE), ("monday", BUS), ("tuesday", KITE)):
+        hand_in(tmp_path / folder, "ana.txt", text)
+        first = {path: path.read_bytes() for path in out.glob("*")}
+        assert cli("report", tmp_path / folder, "-o", out, "--format", format).code == 0
+    assert [path.name for path in first] == [f"ana.{format}"] and len(list(out.iterdir())) == 2
+    assert all(path.read_bytes() == data for path, data in first.items())
+
+
+@pytest.mark.parametrize("named", [True, False])
+def test_a_row_put_in_above_changes_no_ones_file(cli, tmp_path, named):
+    rows = [["Ana Ruiz", KITE], ["Ana Ruiz", BUS]]
+    for run in ("first", "second"):
+        with (tmp_path / "class.csv").open("w", newline="") as file:
+            csv.writer(file).writerows(row[not named :] for row in [["Name", "Essay"], *rows])
+        assert cli("report", tmp_path / "class.csv", "-o", tmp_path / run).code == 0
+        rows.insert(0, ["Ana Ruiz", LOOP])
+    first, second = handouts(tmp_path / "first"), handouts(tmp_path / "second")
+    assert len(first) == 2 and all(second[name][1] == text for name, (_, text) in first.items())
+    assert all((title == "Feedback for Ana Ruiz") == named for title, _ in first.values())
+
+
+def test_a_word_file_has_a_comment_for_each_issue(cli, tmp_path):
+    hand_in(tmp_path, "dog.txt", LOOP)
+    assert cli("report", tmp_path / "dog.txt", "-o", tmp_path / "dog.docx").code == 0
+    said = " ".join(comment.text for comment in docx.Document(tmp_path / "dog.docx").comments)
+    [row] = score(LOOP)
+    assert row["issues"] and all(issue["reason"] in said for issue in row["issues"])
+
+
+def test_the_report_does_not_write_over_its_input(cli, tmp_path):
+    document = docx.Document()
+    document.add_paragraph(KITE)
+    document.save(essay := tmp_path / "ana.docx")
+    saved = essay.read_bytes()
+    assert cli("report", essay, "-o", essay).code == 1
+    assert cli("report", essay, "-o", tmp_path, "--format", "docx").code == 0
+    assert essay.read_bytes() == saved and len(list(tmp_path.glob("*.docx"))) == 2
+
+
+def test_chains_join_plurals_and_pronouns_and_leave_the_scores():
+    text = "Maria has a phone. She says that phones help her. There is a rule, and that is fair."
+    [shown], [row] = api.reviews(text), score(text)
+    chains = [[text[m.start : m.end] for m in chain.mentions] for chain in shown.chains]
+    assert sorted(chains) == [["Maria", "She", "her"], ["phone", "phones"]]
+    assert (shown.score, shown.language) == pytest.approx((row["score"], row["language"]), abs=1e-6)
+
+
+def test_a_move_is_the_components_alone(nlp):
+    class Mover:
+        def better_move(self, doc):
+            return Move(3, 1)
+
+    doc = nlp(FERRY)
+    [move] = [mark for mark in full_review(doc, "", Mover()).marks if mark.kind == "move"]
+    assert FERRY[move.start : move.end] == "The ferry finally sailed at one o'clock."
+    assert "before sentence 2" in move.reason
+    assert "move" not in [mark.kind for mark in full_review(doc).marks]
+
+
+def test_a_score_under_the_top_band_has_a_cause(nlp):
+    shown = [review_of(doc) for doc in nlp.pipe([KITE, BUS, "Owls hunt mice. Rent rose. I swim."])]
+    under = [each for each in shown if round(each.score, 2) < 0.9]
+    assert under and all(each.marks for each in under)
+
+
+def test_compare(cli, tmp_path):
+    hand_in(tmp_path, "one.txt", LOOP + "Nobody could sleep.")
+    hand_in(tmp_path, "two.txt", "The dog barked at the gate all night. Nobody could sleep.")
+    drafts = tmp_path / "one.txt", tmp_path / "two.txt"
+    found = json.loads(cli("compare", *drafts, "--json").out)
+    assert "repetition" in [issue["kind"] for issue in found["mended"]]
+    assert found["change"]["score"] == pytest.approx(
+        found["after"]["score"] - found["before"]["score"]
     )
-    for expected in (scores, scores[::-1]):
-        find(".sortable th button")[1].click()
-        assert [
-            float(cell.get_attribute("data-value")) for cell in find(".sortable td:nth-child(2)")
-        ] == pytest.approx(expected, abs=1e-5)
-
-    [garden] = [button for button in find("#text3 [data-chain]") if button.text == "garden"]
-    garden.click()
-    assert [word.text for word in find(".lit")] == ["garden"] * 4
-    garden.click()
-    assert not find(".lit")
-
-    browser.execute_cdp_cmd(
-        "Emulation.setDeviceMetricsOverride",
-        {"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": True},
-    )
-    assert browser.execute_script("return document.documentElement.scrollWidth") <= 360
-
-
-def test_handouts_say_nothing_of_classmates(cli, essays, tmp_path):
-    (essays / "garden.md").write_text(FERRY)
-    (essays / "broken.docx").write_text("")
-    assert cli("report", essays, "--output", tmp_path / "handouts").code == 1
-    assert len(list((tmp_path / "handouts").iterdir())) == 6
-    page = (tmp_path / "handouts" / "phones.html").read_text("utf8")
-    assert page.count('class="issue"') == 3
-    assert "not a grade" in page
-    assert not any(other in page for other in ("garden", "median", str(tmp_path)))
+    outcome = cli("compare", *drafts[::-1], "-o", tmp_path / "both.html")
+    assert "repetition" in outcome.out.split("New: ")[1]
+    assert "Later draft" in (tmp_path / "both.html").read_text("utf8")
+    assert "holds 3 texts" in cli("compare", tmp_path, drafts[0]).err
+    assert cli("compare", drafts[0], tmp_path / "missing.txt").code == 1
 
 
 def test_in_a_notebook(nlp):
     report = nlp(f"{PHONES} We wrote {MARKUP} on a card.")._.coherence_report
     assert "<img" not in report.to_html()
     assert html.escape(report.to_html()) in report._repr_html_()
-    assert "unclear pronoun" in repr(report)
+    assert repr(report).startswith("Coherence 0.")

@@ -4,9 +4,8 @@ const popup = document.querySelector(".popup");
 let popupEssay = null;
 
 // A row without a value goes last, whichever way the column is sorted.
-function sortBy(heading) {
+function sortBy(heading, sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1) {
   const body = heading.closest("table").tBodies[0];
-  const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
   for (const other of heading.parentElement.cells) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   const rows = [...body.rows].sort((first, second) => {
@@ -63,7 +62,7 @@ function openMark(essay, numbers) {
   popup.hidden = isInView(note);
   if (popup.hidden) return note.focus({ preventScroll: true });
   const copy = note.cloneNode(true);
-  copy.removeAttribute("id");
+  for (const each of [copy, ...copy.querySelectorAll("[id]")]) each.removeAttribute("id");
   copy.removeAttribute("style");
   const close = Object.assign(document.createElement("button"), { textContent: "Back to the text" });
   close.dataset.back = note.dataset.note;

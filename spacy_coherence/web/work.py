@@ -1,0 +1,67 @@
+"""A teacher's work: classes, their essays' drafts, and the files that could not be used."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from ..errors import CoherenceError
+from ..report.choices import Choices
+from ..report.review import Review
+
+WAITING = "It is waiting to be scored."
+
+
+class NotFound(CoherenceError):
+    """What was asked for has been deleted, or never was."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """A class. handout_marks: The most marks that a handout shows; None for all."""
+
+    id: int
+    name: str
+    prompt: str
+    kinds_off: frozenset[str]
+    handout_marks: int | None
+    created: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    """name: The student's. source: The file that it came from. review: None until it is scored."""
+
+    id: int
+    essay_id: int
+    class_id: int
+    name: str
+    source: str
+    text: str
+    review: Review | None
+    choices: Choices
+
+    def seen(self, group: Group) -> Review:
+        """The review as the teacher has made it, which is what every page and export shows."""
+        if self.review is None:
+            return Review(self.name, WAITING)
+        return self.choices.applied(replace(self.review, name=self.name), group.kinds_off)
+
+
+class Question(NamedTuple):
+    """A table's headers. needs_text: Whether the text's column is in doubt, or only the name's."""
+
+    columns: list[str]
+    needs_text: bool
+
+
+class Problem(NamedTuple):
+    id: int
+    class_id: int
+    name: str
+    cause: str
+    question: Question | None
+
+
+class Progress(NamedTuple):
+    essays: int
+    drafts: int
+    waiting: int
