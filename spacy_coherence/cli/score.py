@@ -19,7 +19,7 @@ from ..batch.scoring import Tally, score_into
 from ..batch.workers import Workers, run
 from ..errors import CoherenceError
 from ..formats.inputs import count_texts, list_sources, read_records
-from ..formats.outputs import FORMATS
+from ..formats.outputs import FORMATS, Row
 from ..formats.records import Columns
 from . import options
 from .screen import print_table
@@ -27,21 +27,32 @@ from .screen import print_table
 log = logging.getLogger(__name__)
 
 SCORED_TOO_LOW = 3
+_LONGEST_LEADING_ID = 40
 _NEVER_SHOWN = ("error", "version")
 _SHOWN_IF_FILLED = ("language", "relevance", "coverage", "rating", "related", "author")
 
 
+def _shown_columns(names: Sequence[str], rows: Iterable[Row]) -> list[str]:
+    hidden, has_long_ids = {*_NEVER_SHOWN, *_SHOWN_IF_FILLED}, False
+    for row in rows:
+        hidden -= {name for name in _SHOWN_IF_FILLED if row.get(name) is not None}
+        has_long_ids |= len(row["id"]) > _LONGEST_LEADING_ID
+    shown = [name for name in (*names, "author") if name not in hidden]
+    if has_long_ids and "author" in shown:  # As learning platforms name their files
+        shown[0], shown[-1] = shown[-1], shown[0]
+    return shown
+
+
 def _show(found: Iterable[Result], names: Sequence[str]) -> None:
     """The rows wait in a scratch file until the columns' widths are known."""
-    hidden, description = {*_NEVER_SHOWN, *_SHOWN_IF_FILLED}, None
+    description = None
     with tempfile.TemporaryDirectory() as folder:
         journal = Journal(Path(folder, "rows"), "")
         for result in found:
             for row in result.rows:
-                journal.add(row := row | {"author": result.author})
-                hidden -= {name for name in _SHOWN_IF_FILLED if row.get(name) is not None}
+                journal.add(row | {"author": result.author})
             description = result.description
-        print_table([name for name in (*names, "author") if name not in hidden], lambda: journal)
+        print_table(_shown_columns(names, journal), lambda: journal)
     if description:
         print(f"\n{description}")
 

@@ -6,6 +6,9 @@ from typing import Any
 
 from ..report.terminal import printable
 
+# A longer cell pushes the rest of its row along, so that it does not widen every other row.
+_WIDEST_COLUMN = 60
+
 
 def _shown(cell: Any) -> str:
     if isinstance(cell, float):
@@ -22,11 +25,17 @@ def print_table(names: Sequence[str], rows: Callable[[], Iterable[Mapping[str, A
 
     widths = [0] * len(names)
     for cells in table():
-        widths = [max(width, min(60, len(cell))) for width, cell in zip(widths, cells, strict=True)]
+        widths = list(map(max, widths, map(len, cells)))
+    widths = [min(width, _WIDEST_COLUMN) for width in widths]
     for cells in table():
-        print(
-            "  ".join(cell.ljust(width) for cell, width in zip(cells, widths, strict=True)).rstrip()
-        )
+        print("  ".join(map(str.ljust, cells, widths)).rstrip())
+
+
+def _figure(value: Any) -> str:
+    """A list is an interval."""
+    if isinstance(value, list):
+        return " to ".join(f"{bound:.4f}" for bound in value)
+    return f"{value:.4f}" if isinstance(value, float) else str(value)
 
 
 def print_figures(figures: Mapping[str, Any], as_json: bool) -> None:
@@ -35,11 +44,4 @@ def print_figures(figures: Mapping[str, Any], as_json: bool) -> None:
         return
     width = max(map(len, figures))
     for name, value in figures.items():
-        shown = (
-            " to ".join(f"{v:.4f}" for v in value)
-            if isinstance(value, list)
-            else f"{value:.4f}"
-            if isinstance(value, float)
-            else value
-        )
-        print(f"{name.ljust(width)}  {shown}")
+        print(f"{name.ljust(width)}  {_figure(value)}")

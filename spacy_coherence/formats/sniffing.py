@@ -11,7 +11,7 @@ from .tables.cells import FAMILIAR_NAMES, TEXT_NAMES, folded, is_blank, is_long
 from .tables.delimited import SAMPLE_LINES, lenient_rows, separator_of_most
 from .tables.header import find_header
 
-_SIGNATURES = {b"%PDF-": ".pdf", b"PAR1": ".parquet", b"{\\rtf": ".rtf", b"PK\x03\x04": ".zip"}
+_SIGNATURES = {b"%PDF-": ".pdf", b"PAR1\x15": ".parquet", b"{\\rtf": ".rtf", b"PK\x03\x04": ".zip"}
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _OFFICE_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx"}
 _OPEN_DOCUMENTS = {b"opendocument.text": ".odt", b"opendocument.spreadsheet": ".ods"}

@@ -50,7 +50,7 @@ def table(tmp_path_factory):
 
 
 def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
-    arguments, seen, results = ("score", ASSETS / "rated.csv", "-o"), [], scoring.results
+    arguments, seen, results = ("score", ASSETS / "rated.csv", *UNREAD, "-o"), [], scoring.results
 
     def dying(contents, setup, records):
         seen.append(records[0].id)

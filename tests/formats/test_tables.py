@@ -145,6 +145,29 @@ def test_unquoted_files():
     assert texts(f"id\ttext\n1\t{speech}\n2\t{speech}\n".encode(), "t.tsv") == [speech, speech]
 
 
+def test_a_later_stray_quote_does_not_close_an_open_one():
+    rows = [f'"{OWL}', DOG, f'{OWL}"']
+    lines = "".join(
+        f"{name}\t{text}\n" for name, text in zip(["Ann", "Bo", "Cy"], rows, strict=True)
+    )
+    assert texts(f"name\ttext\n{lines}".encode(), "t.tsv") == rows
+    steps = f"{DOG}\n1.\t{OWL}\n2.\t{OWL}"
+    assert texts(delimited([["id", "text"], [1, steps]], delimiter="\t"), "t.tsv") == [steps]
+
+
+@pytest.mark.parametrize(
+    ("names", "expected"),
+    [
+        (["Assignment", "Mrs Lee's feedback"], BUS),
+        (["Composition", "Status"], BUS),
+        (["question", "answer"], DOG),
+        (["Any other comments?", "Composition"], DOG),
+    ],
+)
+def test_which_of_two_columns_of_writing(names, expected):
+    assert texts(delimited([names, [BUS, DOG]])) == [expected]
+
+
 def test_an_error_row_has_the_tables_columns():
     broken, whole = read(f'class,text\n7A,"{OWL}\n7B,"{DOG}"'.encode(), "t.csv")
     assert (broken.id, broken.columns, whole.columns) == (

@@ -46,12 +46,9 @@ TEXT_NAMES = _names(
     "text, essay, full text, essay text, content, body, response, answer, summary, story, "
     "submission, completion, output"
 )
-# These hold prose about the text, or the task that it answers.
-ASIDE_NAMES = _names(
-    "prompt, question, instruction, instructions, task, assignment, topic, title, system, input, "
-    "comment, comments, teacher comment, teacher comments, feedback, teacher feedback, note, "
-    "notes, remark, remarks"
-)
+PROMPT_NAMES = _names("prompt, instruction, instructions, system, topic, title")
+# These may hold the task, or the work itself.
+TASK_NAMES = _names("question, task, assignment, input")
 FULL_NAMES = _names(
     "name, full name, student name, student's name, student, pupil name, pupil, learner, author, "
     "your name, what is your name"
@@ -61,12 +58,13 @@ LAST_NAMES = _names("last name, family name, surname, last")
 ACCOUNT_NAMES = _names("email address, email, username")
 FAMILIAR_NAMES = frozenset(
     TEXT_NAMES
-    + ASIDE_NAMES
+    + PROMPT_NAMES
+    + TASK_NAMES
     + FULL_NAMES
     + FIRST_NAMES
     + LAST_NAMES
     + ACCOUNT_NAMES
-    + _names("id, student id, timestamp, date, class, group, rating, score, grade")
+    + _names("id, student id, timestamp, date, class, group, rating, score, grade, comments, notes")
 )
 
 

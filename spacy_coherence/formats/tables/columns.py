@@ -1,16 +1,18 @@
 """Which of a table's columns hold the text, the id, the prompt and the author."""
 
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ..records import Columns
 from . import cells
-from .cells import ColumnError, find_column, folded, is_blank, is_text, listed
+from .cells import ColumnError, find_column, folded, is_blank, is_long, is_text, listed
 from .chats import CHAT_NAMES, as_chat
 from .header import is_unnamed
 
 # A column of texts may have many short answers such as "absent".
 _SHARE_OF_TEXTS = 0.3
+_COMMENTS = re.compile(r"(?<![a-z])(?:comment|feedback|note|remark)s?(?![a-z])", re.IGNORECASE)
 
 Rows = Sequence[dict[str, Any]]
 
@@ -37,18 +39,25 @@ def _holds_texts(column: Sequence[Any]) -> bool:
     return texts > 0 and texts >= _SHARE_OF_TEXTS * len(column)
 
 
+def _is_aside(name: str) -> bool:
+    return folded(name) in cells.PROMPT_NAMES or bool(_COMMENTS.search(name))
+
+
 def likely_text_columns(rows: Rows) -> list[str]:
     """The named columns of writing, apart from prompts and comments; else those named as texts."""
-    names = names_in(rows)
-    if chats := [
-        n for n in names if folded(n) in CHAT_NAMES and any(map(as_chat, _filled(rows, n)))
-    ]:
-        return chats[:1]
-    own = [name for name in names if folded(name) not in cells.ASIDE_NAMES and not is_unnamed(name)]
-    written = [name for name in own if _holds_texts(_filled(rows, name))]
-    # What is the same on every row is the task, whatever its column is called.
+    columns = {name: _filled(rows, name) for name in names_in(rows) if not is_unnamed(name)}
+    for name, column in columns.items():
+        if folded(name) in CHAT_NAMES and any(map(as_chat, column)):
+            return [name]
+    called_text = [name for name in columns if folded(name) in cells.TEXT_NAMES]
+    written = [name for name in columns if _holds_texts(columns[name]) and not _is_aside(name)]
+    if called_text:
+        written = [name for name in written if folded(name) not in cells.TASK_NAMES]
+    # What is the same on every row is the task, and a line or so beside essays is a remark.
     varied = [name for name in written if any(row.get(name) != rows[0].get(name) for row in rows)]
-    return varied or written or [name for name in own if folded(name) in cells.TEXT_NAMES]
+    written = varied or written
+    long = [name for name in written if name in called_text or any(map(is_long, columns[name]))]
+    return long or written or called_text
 
 
 def _text_column(rows: Rows) -> str:

@@ -17,6 +17,8 @@ SAMPLE_LINES = 200
 _LONGEST_CELL = 2**31 - 1
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
 _QUOTED = re.compile(r'"[^"]*"')
+_ROW_NUMBER = re.compile(r"[\w-]{0,40}\d")
+_ROW_NAME = re.compile(r"\w[\w '-]{0,40}")
 _IN_PROSE = re.compile(r"[,;] +[^ \"]|\d,\d{3}\b")
 
 
@@ -139,6 +141,18 @@ def _is_split_text(cells: Sequence[str], lines: Sequence[str], dialect: Dialect)
     return in_prose or '"' not in unquoted and any(map(is_text, extra))
 
 
+def _swallows_rows(lines: Sequence[str], dialect: Dialect) -> bool:
+    """Whether a quote that was left open has been closed, by chance, in a later row."""
+    key = _ROW_NAME if dialect.separator == "\t" else _ROW_NUMBER
+
+    def is_row(line: str) -> bool:
+        cells = line.split(dialect.separator)
+        is_whole = len(cells) == dialect.width and bool(key.fullmatch(cells[0]))
+        return is_whole and any(map(is_text, cells))
+
+    return len(lines) > 1 and all(map(is_row, lines[1:]))
+
+
 def delimited_lines(text: Iterator[str]) -> Iterator[Line]:
     sample = list(islice(text, SAMPLE_LINES))
     if sample and _EXCEL_HINT.fullmatch(sample[0]):
@@ -149,7 +163,8 @@ def delimited_lines(text: Iterator[str]) -> Iterator[Line]:
         number += 1
         lines.taken.clear()
         cells = _strict_row(lines, dialect.separator)
-        if cells is None:
+        if cells is None or _swallows_rows(lines.taken, dialect):
+            lines.give_back()
             yield number, _misquoted_row(lines, dialect)
         elif not lines.taken:
             return

@@ -26,7 +26,8 @@ def _plain(cell: Any) -> Any:
 
 def _lines(sheet: Any) -> Iterator[Line]:
     for number, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
-        yield number, list(map(_plain, cells))
+        if cells.count("") < len(cells):
+            yield number, list(map(_plain, cells))
 
 
 def visible_sheets(source: Source) -> dict[str, Iterator[Line]]:
