@@ -124,6 +124,12 @@ commands:
     deps: ["spacy_coherence/data", "benchmarks/quality"]
     outputs: ["metrics/quality.json"]
 
+  - name: measure-indices
+    help: "Print the tables of docs/indices.md"
+    script:
+      - "python -m scripts.corpora indices '${vars.corpora}' --local '${vars.local}'"
+      - "python -m benchmarks.taaco '${vars.corpora}'"
+
   - name: fetch-speed
     help: "Get and check the texts that are timed"
     script: ["python -m scripts.corpora speed '${vars.corpora}' --local '${vars.local}'"]

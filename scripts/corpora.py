@@ -81,7 +81,10 @@ def fetch(name: str, entry: dict[str, Any], destination: Path, local: Path | Non
 def main(
     purpose: str, destination: Path, local: Path | None = None, manifest: Path = MANIFEST
 ) -> None:
-    """Fetch for weights, quality, replication or speed. --local may hold NAME/ or NAME.tar.xz."""
+    """Fetch for weights, quality, replication, indices or speed.
+
+    --local may hold NAME/ or NAME.tar.xz.
+    """
     entries = {
         name: entry
         for name, entry in json.loads(manifest.read_text()).items()
