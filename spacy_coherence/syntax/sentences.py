@@ -13,7 +13,7 @@ from spacy.tokens import Doc
 from .blocks import PROSE, Block, Kind
 from .boundaries import mentions_code, sentence_starts
 from .layout import PageLayout, lay_out
-from .tokens import Unmarked, set_boundaries, split_tokens, token_starts, word_starts
+from .tokens import Unmarked, set_boundaries, split_tokens, text_of, token_starts, word_starts
 from .words import is_word, unligate
 
 _NO_STOPS = str.maketrans(".!?", "xxx")
@@ -109,7 +109,7 @@ def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
 
     blocks: How the text's file laid it out. Without them, that is worked out from the text.
     """
-    original = doc.text
+    original = text_of(doc)
     layout = lay_out(original, blocks)
     unmarked = Unmarked(original, layout.visible)
     text = unmarked.text

@@ -88,6 +88,14 @@ def word_starts(text: str, starts: np.ndarray, changes: list[int], cuts: list[in
     return np.union1d(starts[~is_stale[starts]], np.array(fresh, np.int64))
 
 
+def text_of(doc: Doc) -> str:
+    """`doc.text`, several times as fast, since it makes no Token objects."""
+    orths, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
+    words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
+    pairs = zip(orths, spaces, strict=True)
+    return "".join([words[orth] + " " if space else words[orth] for orth, space in pairs])
+
+
 def token_starts(doc: Doc) -> np.ndarray:
     return doc.to_array("IDX").astype(np.int64)
 

@@ -97,7 +97,8 @@ class _Guesser:
         if line.is_item:
             return False
         is_label = shapes.is_greeting(text) or shapes.is_sign_off(text)
-        return is_label or shapes.is_note(text) or self._at_top and shapes.is_field(text)
+        is_opening = self._at_top and (shapes.is_field(text) or shapes.is_address(text))
+        return is_label or is_opening or shapes.is_note(text)
 
     def _is_heading_item(self, line: Line, above: Line | None, below: Line | None) -> bool:
         """Whether an item only names what stands under it, as "1. Introduction" does."""

@@ -78,7 +78,7 @@ def _lines_between(visible: str, start: int, end: int) -> Iterator[Line]:
         line = Line(first, body, last, text, breaks, len(indent.expandtabs(4)))
         line.count = marker["count"] if marker else None
         line.kind = shapes.plain_kind(text) if is_word(text) else Kind.CODE
-        if marker and line.kind is Kind.CODE and is_word(text):
+        if text == "." or marker and line.kind is Kind.CODE and is_word(text):
             line.kind = None
         previous = last
         yield line
@@ -140,7 +140,7 @@ class _Wrapping:
         line, following = self._lines[k : k + 2]
         if line.kind or following.kind or following.is_item or not following.text[0].islower():
             return False
-        is_telling = self._widths[k] >= _TELLING_WIDTH or self._uses_capitals
+        is_telling = self._widths[k] >= _TELLING_WIDTH or len(self._openings) > 1
         return not shapes.is_closed(line.text) and self._is_full(k) and is_telling
 
     def _has_paragraph_marks(self, first: int) -> bool:
@@ -156,11 +156,21 @@ class _Wrapping:
         return not line.kind and not shapes.is_title_case(line.text)
 
     @cached_property
+    def _openings(self) -> list[str]:
+        """The first letter of each sentence that follows a stop, and of the text."""
+        prose = [line.text for line in self._lines if not line.kind]
+        return _SENTENCE_START.findall(" ".join([".", *prose]))
+
+    @cached_property
+    def _first_long(self) -> int:
+        widths = enumerate(self._widths)
+        return next((k for k, width in widths if width >= _TELLING_WIDTH), 0)
+
+    @cached_property
     def _uses_capitals(self) -> bool:
         """Whether the writer opens sentences with capitals, so that a small letter opens none."""
-        prose = [line.text for line in self._lines if not line.kind]
-        letters = _SENTENCE_START.findall(" ".join([".", *prose]))
-        return sum(map(str.isupper, letters)) >= _MIN_CAPITALS_SHARE * max(len(letters), 1)
+        capitals = sum(map(str.isupper, self._openings))
+        return capitals >= _MIN_CAPITALS_SHARE * max(len(self._openings), 1)
 
     def _goes_on_after_stop(self, k: int) -> bool:
         line, following = self._lines[k : k + 2]
@@ -188,6 +198,8 @@ class _Wrapping:
             return False
         if opens and (shapes.is_greeting(line.text) or shapes.is_sign_off(line.text)):
             return False
+        if opens and k < self._first_long and shapes.is_address(line.text):
+            return False
         is_wrapped = following.breaks == self._spacing and self._is_full(k)
         if following.is_item:  # A wrapped line may start with a number and a stop, or a dash.
             is_open = not shapes.is_closed(line.text) and line.text[-1] != ":"
@@ -209,7 +221,7 @@ class _Wrapping:
         if shapes.has_equation(line.text) and shapes.has_equation(following.text):
             return False
         is_title = opens and shapes.is_title_case(line.text)
-        if word[0].islower():
+        if word[0].islower() or word == ".":
             return is_wrapped or self._uses_capitals and not (is_title and k == 0)
         if is_title and not (is_wrapped and line.text.isupper() and following.text.isupper()):
             return False

@@ -64,7 +64,9 @@ def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator
         start, end = lines[first].start(), lines[last - 1].end(1)
         if token.type == "heading_open" and token.markup.startswith("#"):
             if could_be_heading(texts[first]):
-                yield Block(Kind.HEADING, end - len(texts[first].lstrip().lstrip("#").lstrip()), end)
+                yield Block(
+                    Kind.HEADING, end - len(texts[first].lstrip().lstrip("#").lstrip()), end
+                )
         elif token.type == "heading_open":  # Underlined, unless the line is a divider after prose
             title = lines[last - 2]
             if last - first == 2 and could_be_heading(title[1]) and not is_closed(title[1]):

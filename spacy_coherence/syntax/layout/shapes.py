@@ -18,6 +18,7 @@ MAX_HEADING_WORDS = 30
 _MIN_PROSE_WORDS = 6
 _MIN_FUNCTION_SHARE = 0.2
 _MIN_PLAIN_SHARE = 0.75
+_MAX_NAME_WORDS = 4
 _MAX_LABEL_LENGTH = 80
 _MAX_NOTE_LENGTH = 600
 # In a reference most words are names, titles and numbers.
@@ -27,6 +28,7 @@ _CANNOT_END = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES) - word_s
     "all up more out off down much most do did too yet though before around"
 )
 _MINOR_WORDS = PREPOSITIONS | word_set("a an the and or but nor vs vs. v. de van von")
+_OPENING_WORDS = word_set("first firstly well yes no today nowadays however")
 _CLOSED = re.compile(r"[.!?…。][\s\"'”’»)\]]*$")
 _INNER_STOP = re.compile(r"[^\W\d]{3}(?<!Mrs)(?<!Prof)[.!?] ")
 _PLAIN_WORD = re.compile(r"[(\"“'‘*]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)\"”'’*]*")
@@ -61,6 +63,7 @@ _CODE = re.compile(
     r"(?:def|class) \w+(?:\(.*\))?(?: ->.+)?:$|import [\w.]+(?: as \w+)?;?$|from [\w.]+ import \w"
     r"|#include\b|#!/|\$ [a-z]+ |(?:if|for|while) ?\(.*\) ?\{$|[\w.]+\(.*\);?$"
     r"|(?:(?:var|let|const) )?[a-z_][\w.]* [+-]?= (?:[\w.]+\(|[\[{\"'])|return \S+$"
+    r"|<[/?]?\w[^<>]*>(?:[^<>]*</[\w:-]+>)?$"
 )
 _CODE_ENDING = re.compile(r"(?:\) ?|= ?|else )\{$|\w\(.*\);$|=.*;$")
 _RELATION = re.compile(r"[=≈≤≥]")
@@ -120,6 +123,12 @@ def is_greeting(line: str) -> bool:
     if len(line) > _MAX_LABEL_LENGTH or not _GREETING.match(line):
         return False
     return line.lower().startswith("to whom") or AUXILIARIES.isdisjoint(line.lower().split())
+
+
+def is_address(line: str) -> bool:
+    """A name and a comma, which at the top of a letter is a greeting."""
+    is_name = line.count(" ") < _MAX_NAME_WORDS and is_title_case(line)
+    return line[-1] == "," and is_name and line[:-1].lower() not in _OPENING_WORDS
 
 
 def is_sign_off(line: str) -> bool:

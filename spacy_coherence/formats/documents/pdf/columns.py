@@ -14,6 +14,12 @@ from .lines import Line, Page
 # Rules and edges this near each other, in points, are one.
 _NEAR = 6
 _COLUMN_GRID = 30
+# A column ends where this share of its lines have ended. The rest may overshoot.
+_REACHED = 0.9
+# Up to this share of them may hang out to its left, as headings do in some designs.
+_HANGING = 0.15
+# A line that starts this many font sizes into its column is not merely indented.
+CENTRED_INDENT = 4
 _MIN_COLUMN_ROWS, _MIN_COLUMN_WORDS = 4, 4
 
 
@@ -85,7 +91,7 @@ def _runs(lines: Sequence[Line]) -> list[list[Line]]:
 def place_lines(pages: Sequence[Page]) -> list[Placed]:
     """Columns that start at the same place on different pages are taken to be equally wide."""
     found, column = [], 0
-    rights: dict[tuple[int, int, bool], float] = defaultdict(float)
+    rights: dict[tuple[int, int, bool], list[float]] = defaultdict(list)
     for page in pages:
         lines = page.lines if page.rules else list(_in_reading_order(page.lines))
         tabled = {id(line) for line, flag in zip(lines, _tabled(lines, page), strict=True) if flag}
@@ -93,16 +99,18 @@ def place_lines(pages: Sequence[Page]) -> list[Placed]:
         places = {}
         for run, following in zip(runs, [*runs[1:], []], strict=False):
             column += 1
-            left = min(line.left for line in run)
+            left = sorted(line.left for line in run)[int(_HANGING * len(run))]
             for line in run:
                 # Above the next column, a title or an abstract may span the page.
                 is_narrow = bool(following) and _stands_beside(following[0], line)
                 key = (round(page.width), round(left / _COLUMN_GRID), is_narrow)
-                rights[key] = max(rights[key], line.right)
+                if line.left - left < CENTRED_INDENT * line.size:
+                    rights[key].append(line.right)
                 places[id(line)] = (column, left, key)
         found += [(line, page, places.get(id(line))) for line in lines]
+    edges = {key: sorted(own)[int(_REACHED * len(own))] for key, own in rights.items()}
     return [
-        Placed(line, place[0], place[1], rights[place[2]], page.width / 2, False)
+        Placed(line, place[0], place[1], edges.get(place[2], page.width), page.width / 2, False)
         if place
         else Placed(line, 0, line.left, line.right, page.width / 2, True)
         for line, page, place in found

@@ -19,7 +19,7 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _FIGURES = re.compile(r"\d+")
-_NOTE_MARK = re.compile(rf"([{SUPERSCRIPTS}]+)|(\d{{1,3}})[.)]? ?(?=\D)|[*†‡]")
+_NOTE_MARK = re.compile(rf"[{SUPERSCRIPTS}]+|\d{{1,3}}[.)]? ?(?=[^\d.,])|[*†‡]")
 _CITED = re.compile(rf"(?<=\S)[{SUPERSCRIPTS}]+")
 # Shares of the page's height: where a running head may stand, and where no body text usually does
 _EDGE, _MARGIN = 0.15, 0.085
@@ -71,7 +71,7 @@ class _Margins:
             return False
         is_short = text.count(" ") < _MAX_HEAD_WORDS
         is_set_off = is_apart or line.size < SMALLER * self._size or line.left > page.width / 2
-        if _key(line) in self._repeated and not _NOTE_MARK.match(text.lstrip("0123456789")):
+        if _key(line) in self._repeated and text[0] not in SUPERSCRIPTS:
             return is_set_off or depth < _MARGIN or is_short and not shapes.is_closed(text)
         words = text.split()
         if is_short and str(number) in (words[0], words[-1]) and not shapes.is_closed(text):
@@ -91,16 +91,14 @@ class _Margins:
         return [line for line in page.lines if id(line) not in running]
 
     def _opens_notes(self, line: Line, above: Line, cited: set[str]) -> bool:
-        is_small = line.size < SMALLER * above.size
-        is_apart = line.baseline - above.baseline > _APART * self._leading
+        """Notes are smaller than the main text, or else stand apart and are cited on the page."""
+        is_small = line.size < SMALLER * min(above.size, self._size)
         mark = _NOTE_MARK.match(line.text)
         if not mark:
             return is_small and self._note_runs_on
-        if mark[1] or raised(mark[2] or "", "") in cited:
-            return (
-                is_small or is_apart and shapes.is_closed(above.text) or is_apart and bool(mark[1])
-            )
-        return is_small
+        is_apart = line.baseline - above.baseline > _APART * self._leading
+        is_cited = raised(mark[0].strip(), "") in cited
+        return is_small or is_apart and is_cited and line.size <= self._size and not line.is_bold
 
     def footnotes(self, lines: Sequence[Line]) -> list[Line]:
         """The lines from a note's mark to the foot of its column."""

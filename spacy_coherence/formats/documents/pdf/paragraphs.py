@@ -11,7 +11,7 @@ from ....syntax.layout import HIDDEN, shapes
 from ....syntax.layout.hyphens import mend_hyphens
 from ....syntax.layout.lists import find_marker
 from ..document import Part, table
-from .columns import Placed, place_lines
+from .columns import CENTRED_INDENT, Placed, place_lines
 from .lines import Line, Page, body_size
 
 # Text under this share of another's size is of a different size.
@@ -19,8 +19,9 @@ SMALLER = 0.93
 _HEADING_SIZE = 1.12
 # A gap this many times the usual one parts two paragraphs.
 _GAP = 1.15
+_NEARLY_FULL = 0.75
 # Distances, in font sizes
-_INDENT, _SLACK, _CENTRED_INDENT = 0.6, 0.8, 4
+_INDENT, _SLACK = 0.6, 0.8
 _UNSPACED_BREAK = re.compile(r"\n(?<=\S[—–/]\n)")
 
 
@@ -43,7 +44,7 @@ def _is_centred(placed: Placed) -> bool:
     line = placed.line
     middle = (line.left + line.right) / 2
     offset = min(abs(middle - placed.middle), abs(middle - (placed.left + placed.right) / 2))
-    return line.left - placed.left > _CENTRED_INDENT * line.size and offset < line.size
+    return line.left - placed.left > CENTRED_INDENT * line.size and offset < line.size
 
 
 def _steps(lines: Sequence[Placed]) -> list[float | None]:
@@ -52,6 +53,12 @@ def _steps(lines: Sequence[Placed]) -> list[float | None]:
         below.line.baseline - above.line.baseline if above.column == below.column else None
         for above, below in pairwise(lines)
     ]
+
+
+def _runs_on(above: Placed, below: Placed) -> bool:
+    """Whether the break between two lines is surely inside a sentence."""
+    is_open = not shapes.is_closed(above.line.text)
+    return is_open and below.line.text[0].islower() and _is_full(above, below)
 
 
 def _usual_step(lines: Sequence[Placed]) -> float:
@@ -64,37 +71,60 @@ def _usual_step(lines: Sequence[Placed]) -> float:
     return max(counts, key=lambda step: (counts[step], -step), default=0.0)
 
 
-def _parts_by_indent(first: Placed, above: Placed, below: Placed) -> bool:
-    shift = (below.line.left - below.left) - (above.line.left - above.left)
-    is_open = not shapes.is_closed(above.line.text) and above.line.text[-1] != ":"
-    if abs(shift) < _INDENT * above.line.size or is_open and below.line.text[0].islower():
+def _shift(above: Placed, below: Placed) -> int:
+    """1 if the second line is indented further than the first, -1 if less, and otherwise 0."""
+    points = (below.line.left - below.left) - (above.line.left - above.left)
+    return 0 if abs(points) < _INDENT * above.line.size else 1 if points > 0 else -1
+
+
+def _parts_by_indent(first: Placed, above: Placed, below: Placed, after: Placed) -> bool:
+    """A paragraph's first line may be indented, or hang out as an item's or a reference's does."""
+    shift, is_closed = _shift(above, below), shapes.is_closed(above.line.text)
+    if shift < 0:
+        return above is not first and (is_closed or _has_marker(first.line))
+    if shift > 0:
+        return above is not first or is_closed and not _has_marker(first.line)
+    # A paragraph of one full line, before another that is indented
+    return above is first and _shift(below, after) < 0 and not _has_marker(after.line)
+
+
+def _stops_short(first: Placed, above: Placed, below: Placed) -> bool:
+    """A quotation may be set narrower than its column, so a sentence may run on from less."""
+    if _is_full(above, below):
         return False
-    # A first line may be indented, or may hang out as an item's or a reference's does.
-    return above is not first and not (is_open and shift < 0 and not _has_marker(below.line))
+    is_long = above.line.right - above.left > _NEARLY_FULL * (above.right - above.left)
+    is_inside = below.line.text[0].islower() and not first.line.text[0].islower()
+    is_inside |= above is not first and abs(above.line.left - above.left) > above.line.size
+    is_inside |= shapes.cannot_end(above.line.text) or above.line.text[-1] == ","
+    return not (is_long and is_inside and not shapes.is_closed(above.line.text))
 
 
-def _parts(first: Placed, above: Placed, below: Placed, is_apart: bool) -> bool:
-    """Whether a paragraph that began at `first` ends between two lines."""
+def _parts(first: Placed, above: Placed, below: Placed, after: Placed) -> bool:
+    """Whether a paragraph that began at `first` ends between two lines that are close together."""
     sizes = above.line.size, below.line.size
-    if is_apart or min(sizes) < SMALLER * max(sizes) or not _is_full(above, below):
+    if min(sizes) < SMALLER * max(sizes) or _stops_short(first, above, below):
         return True
-    is_open = not shapes.is_closed(above.line.text)
-    if above.line.is_bold != below.line.is_bold and not below.line.text[0].islower():
+    if _runs_on(above, below) and not _has_marker(below.line):
+        return False
+    if above.line.is_bold != below.line.is_bold or _is_centred(above) != _is_centred(below):
         return True
     if _has_marker(below.line):
         is_listed = _has_marker(first.line) or above.line.text[-1] == ":"
-        if is_listed or not is_open:
+        if is_listed or shapes.is_closed(above.line.text):
             return True
-    return _parts_by_indent(first, above, below)
+    return _parts_by_indent(first, above, below, after)
 
 
 def _paragraphs(lines: Sequence[Placed], usual: float) -> Iterator[Sequence[Placed]]:
     steps, first = _steps(lines), 0
     for k, step in enumerate(steps):
-        near = [each for each in steps[max(k - 1, 0) : k + 2] if each]
+        # Part of a document may be spaced more widely than the rest.
+        places = range(max(k - 1, 0), min(k + 2, len(steps)))
+        near = [steps[j] or 0.0 for j in places if not usual or _runs_on(*lines[j : j + 2])]
         expected = max(usual * lines[k].line.size, min(near, default=0.0))
         is_apart = step is not None and step > _GAP * expected
-        if _parts(lines[first], lines[k], lines[k + 1], is_apart):
+        after = lines[min(k + 2, len(lines) - 1)]
+        if is_apart or _parts(lines[first], lines[k], lines[k + 1], after):
             yield lines[first : k + 1]
             first = k + 1
     yield lines[first:]

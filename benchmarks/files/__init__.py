@@ -1,0 +1,1 @@
+"""Whether one essay reads the same from every format, and what reading costs."""
