@@ -12,7 +12,7 @@ vars:
   train: "assets/essays"
   dev: "assets/trees.mrg"
   # Rated essays.
-  ratings: "assets/rated.csv"
+  ratings: "assets/class.csv"
   text_column: "text"
   rating_column: "rating"
   # Where the public corpora go, and a folder that may already hold them as NAME/ or NAME.tar.xz.
@@ -20,6 +20,7 @@ vars:
   local: "assets"
   work: "training/weights"
   steps: 9000
+  reader_steps: 2900
   start: "--no-warm-start"
 
 directories: ["training", "metrics", "packages"]
@@ -32,14 +33,14 @@ assets:
   - dest: "assets/trees.mrg"
     checksum: "f84c24882a746c0173dde32ef7683ef1"
     description: "Two sample documents of trees"
-  - dest: "assets/rated.csv"
-    checksum: "258b1f5eb1deddcb443c6d9168ad6dc4"
-    description: "Twelve sample paragraphs with model-labelled ratings"
+  - dest: "assets/class.csv"
+    checksum: "9b3c806118a206d1ec1cf2844558377a"
+    description: "Model-written school essays with model-labelled ratings"
 
 workflows:
   quick: [train, evaluate, package]
   rater: [train-rater, assemble-rater]
-  weights: [fetch-weights, prose, label, encoder, dependents]
+  weights: [fetch-weights, prose, label, encoder, dependents, reader]
   quality: [fetch-quality, measure-quality]
   speed: [fetch-speed, measure-speed]
   replicate: [fetch-replication, measure-replication]
@@ -111,6 +112,12 @@ commands:
     script: ["python -m scripts.weights dependents '${vars.corpora}' '${vars.work}'"]
     deps: ["spacy_coherence/data/neural/encoder", "${vars.work}/silver"]
     outputs: ["spacy_coherence/data/assessment"]
+
+  - name: reader
+    help: "Train, export and calibrate the reader (resumable); vars.start is as for the encoder"
+    script: ["python -m scripts.weights reader '${vars.corpora}' '${vars.work}' --steps ${vars.reader_steps} ${vars.start}"]
+    deps: ["assets/judged", "scripts/weights/reader.py"]
+    outputs: ["spacy_coherence/data/reader"]
 
   - name: fetch-quality
     help: "Get and check the corpora that the quality figures are measured on"
