@@ -14,8 +14,8 @@ _SAME_SENTENCE = 65
 # How many of their words, out of 100, two drafts of one text have in the same order. Two
 # students' essays on one prompt share far fewer.
 _SAME_TEXT = 45
-# A fault of punctuation is another matter than a fault of sense in the same sentence.
-_APART = ("run_on", TEACHER)
+# The reader may name one fault of sense in several ways, but these are never another's name.
+_APART = ("run_on", "repetition", "cut_off", TEACHER)
 
 
 class Mended(NamedTuple):

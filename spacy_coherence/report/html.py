@@ -12,9 +12,9 @@ from ..assessment.bands import BANDS
 from . import overview, wording
 from .advice import Advice, advise
 from .drafts import Comparison
-from .review import Chain, Mark, Review
+from .review import TEACHER, Chain, Mark, Review
 from .terminal import describe
-from .typeset import Paragraph, passage, sentence_text, typeset
+from .typeset import Paragraph, Piece, passage, sentence_text, typeset
 
 if TYPE_CHECKING:
     import jinja2
@@ -35,6 +35,11 @@ class Essay(NamedTuple):
     def of(cls, review: Review, key: str = "text", most_marks: int | None = None) -> "Essay":
         marks = review.main_marks(most_marks)
         return cls(key, review, marks, typeset(review, marks), advise(review, marks))
+
+    def colour(self, piece: Piece) -> str:
+        """The kind whose colour a marked piece takes: a teacher's, or else the innermost."""
+        kinds = [self.marks[number - 1].kind for number in piece.marks]
+        return TEACHER if TEACHER in kinds else kinds[-1]
 
 
 def _roles(chain: Chain) -> dict[int, str]:

@@ -91,10 +91,10 @@ def test_the_report_does_not_write_over_its_input(cli, tmp_path):
 
 
 def test_chains_join_plurals_and_pronouns_and_leave_the_scores():
-    text = "Maria has a phone. She says that phones help her. There is a rule, and that is fair."
+    text = "Maria bought a phone. She says that phones help her learn. There is a rule against phones, and that is fair."
     [shown], [row] = api.reviews(text), score(text)
     chains = [[text[m.start : m.end] for m in chain.mentions] for chain in shown.chains]
-    assert sorted(chains) == [["Maria", "She", "her"], ["phone", "phones"]]
+    assert sorted(chains) == [["Maria", "She", "her"], ["phone", "phones", "phones"]]
     assert (shown.score, shown.language) == pytest.approx((row["score"], row["language"]), abs=1e-6)
 
 
