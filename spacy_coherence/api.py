@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from . import storage
-from .batch import reader_training, rows, training
+from .batch import reader_training, reports, rows, training
 from .batch.evaluation import agreement_with_ratings
 from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
@@ -19,6 +19,7 @@ from .formats.inputs import list_sources, read_records, uploaded
 from .formats.rated import RatedTable
 from .formats.records import Columns, Record
 from .report import drafts
+from .report.html import HANDOUT_MARKS
 from .report.review import Review
 
 _SETTINGS = (*signature(scoring_setup).parameters, "jobs", "scheduler")
@@ -85,6 +86,28 @@ def reviews(texts: Texts, prompts: Prompts = None, **settings: Any) -> Iterator[
     """Each text as the reports show it, lazily and in order. The arguments are those of `score`."""
     setup, workers = _prepared(settings)
     return run(reviewed, setup, given_records(texts, prompts), workers)
+
+
+def report(
+    texts: Texts,
+    output: str | os.PathLike[str],
+    prompts: Prompts = None,
+    *,
+    format: str | None = None,
+    marks: int | None = HANDOUT_MARKS,
+    **settings: Any,
+) -> list[Review]:
+    """Write the marked texts, and return their reviews. The other arguments are those of `score`.
+
+    output: An .html or .docx file, or a folder for one file a student.
+    format (str | None): In a folder, "html" for handouts (the default) or "docx" for Word files.
+    marks (int | None): The most marks that a handout shows; None for all.
+    """
+    target = reports.Target(Path(output), format, marks)
+    records = target.inputs(given_records(texts, prompts))
+    found = list(reviews(records, **settings))
+    target.write(records, found)
+    return found
 
 
 def compare(

@@ -9,7 +9,7 @@ from pathlib import Path  # noqa: E402
 
 import typer  # noqa: E402
 
-from . import commands, orders, pipelines  # noqa: E402
+from . import commands, orders, pipelines, server  # noqa: E402
 from .bench import Bench  # noqa: E402
 
 _PARTS = {
@@ -22,6 +22,7 @@ _PARTS = {
         commands.commands,
         commands.processes,
         commands.memory,
+        server.server,
     )
 }
 

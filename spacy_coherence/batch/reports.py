@@ -1,27 +1,26 @@
 """Reviews written out: as one page or Word file, or as a file for each student."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePath
 
-from ..formats.outputs import naming_output, whole_file
+from ..errors import CoherenceError
+from ..formats.outputs import check_output, naming_output, whole_file
 from ..formats.records import Record
+from ..formats.sources import Source
 from ..report import files, html, word
 from ..report.review import Review
 
 PAGES = (".html", ".htm")
-WORD = ".docx"
+_WORD = ".docx"
+_ENDINGS = {"html": PAGES, "docx": (_WORD,), None: (*PAGES, _WORD)}
 
 
 def write_file(path: Path, contents: bytes | str) -> None:
     data = contents.encode(errors="replace") if isinstance(contents, str) else contents
     with naming_output(path), whole_file(path) as scratch:
         scratch.write_bytes(data)
-
-
-def write_report(path: Path, reviews: Sequence[Review]) -> None:
-    is_word = path.suffix.lower() == WORD
-    write_file(path, word.word_file(reviews) if is_word else html.class_page(reviews))
 
 
 def _identity(record: Record) -> str:
@@ -41,27 +40,59 @@ def _names_and_owners(records: Sequence[Record]) -> Iterator[tuple[str, str]]:
         yield f"{PurePath(record.file).stem} {owner}" if is_nameless else record.label, owner
 
 
-def write_handouts(
-    folder: Path,
-    records: Sequence[Record],
-    reviews: Sequence[Review],
-    ending: str,
-    most_marks: int | None,
-) -> list[Path]:
-    """A file for each text that could be read. Only a student's own earlier one is replaced."""
+@dataclass(frozen=True)
+class Target:
+    """One page or Word file, or a folder with a file for each student.
 
-    def is_taken(stem: str, owner: str) -> bool:
-        path = folder / f"{stem}{ending}"
-        return path.exists() and files.owner_of(path) != owner
+    format: "html" or "docx"; by default, what the ending says. most_marks: On a handout.
+    """
 
-    named = list(_names_and_owners(records))
-    owners = [owner for _, owner in named]
-    stems = files.file_stems([name for name, _ in named], owners, is_taken)
-    with naming_output(folder):
-        folder.mkdir(parents=True, exist_ok=True)
-    written = []
-    for review, stem, owner in zip(reviews, stems, owners, strict=True):
-        if review.was_read:
-            written.append(folder / f"{stem}{ending}")
-            write_file(written[-1], files.student_file(review, ending, owner, most_marks))
-    return written
+    path: Path
+    format: str | None
+    most_marks: int | None
+
+    @property
+    def is_folder(self) -> bool:
+        return self.path.is_dir() or not (self.path.suffix or self.path.exists())
+
+    def _is_feedback(self, record: Record) -> bool:
+        if record.path is None or record.path.resolve().parent != self.path.resolve():
+            return False
+        return files.owner_of(record.path) is not None
+
+    def inputs(self, records: Iterable[Record]) -> list[Record]:
+        """The records, without an earlier run's handouts. A bad target is refused here."""
+        if self.format not in _ENDINGS:
+            raise CoherenceError(f'format must be "html" or "docx", not {self.format!r}')
+        if not self.is_folder:
+            listed = list(records)
+            paths = {record.path for record in listed if record.path}
+            check_output(self.path, list(map(Source.on_disk, paths)), _ENDINGS[self.format])
+            return listed
+        with naming_output(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+        return [record for record in records if not self._is_feedback(record)]
+
+    def _write_each(self, records: Sequence[Record], reviews: Sequence[Review]) -> None:
+        """A file for each text that could be read. Only a student's own earlier one is replaced."""
+        ending = _ENDINGS[self.format][0]
+
+        def is_taken(stem: str, owner: str) -> bool:
+            path = self.path / f"{stem}{ending}"
+            return path.exists() and files.owner_of(path) != owner
+
+        named = list(_names_and_owners(records))
+        owners = [owner for _, owner in named]
+        stems = files.file_stems([name for name, _ in named], owners, is_taken)
+        for review, stem, owner in zip(reviews, stems, owners, strict=True):
+            if review.was_read:
+                contents = files.student_file(review, ending, owner, self.most_marks)
+                write_file(self.path / f"{stem}{ending}", contents)
+
+    def write(self, records: Sequence[Record], reviews: Sequence[Review]) -> None:
+        if self.is_folder:
+            self._write_each(records, reviews)
+        elif self.path.suffix.lower() == _WORD:
+            write_file(self.path, word.word_file(reviews))
+        else:
+            write_file(self.path, html.class_page(reviews))

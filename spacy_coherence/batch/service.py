@@ -42,7 +42,7 @@ class Service:
     def _working_pool(self, broken: Executor | None) -> Executor:
         with self._pool_lock:
             if self._pool is None or self._pool is broken:
-                self._pool = process_pool(self.jobs)
+                self._pool = process_pool(self.jobs, ignores_interrupts=True)
             return self._pool
 
     def _shared_out(self, work: Callable[[Setup, Sequence[Record]], list[T]], record: Record) -> T:

@@ -3,6 +3,7 @@
 import logging
 import multiprocessing
 import os
+import signal
 import threading
 import uuid
 from collections import deque
@@ -83,8 +84,10 @@ def _in_order(
             future.cancel()
 
 
-def process_pool(jobs: int) -> Executor:
-    return ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _end_with_parent)
+def process_pool(jobs: int, ignores_interrupts: bool = False) -> Executor:
+    """ignores_interrupts: Whether Ctrl+C is left to the parent, which then shuts the pool down."""
+    context = multiprocessing.get_context("spawn")
+    return ProcessPoolExecutor(jobs, context, _end_with_parent, (ignores_interrupts,))
 
 
 def _in_processes(
@@ -100,8 +103,10 @@ def _in_processes(
         ) from None
 
 
-def _end_with_parent() -> None:
+def _end_with_parent(ignores_interrupts: bool) -> None:
     """A pool's processes would otherwise wait for ever once the command is killed."""
+    if ignores_interrupts:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():

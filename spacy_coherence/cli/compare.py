@@ -1,7 +1,7 @@
 """The `compare` command."""
 
 import json
-import sys
+import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -16,8 +16,10 @@ from ..formats.records import Columns, Record
 from ..formats.sources import Source
 from ..report import html
 from ..report.drafts import as_data
-from ..report.terminal import describe_comparison, printable
+from ..report.terminal import describe_comparison
 from . import options
+
+log = logging.getLogger(__name__)
 
 
 def _only_text(path: Path, sources: list[Source]) -> Record:
@@ -47,4 +49,4 @@ def compare(
     print(json.dumps(as_data(comparison)) if as_json else describe_comparison(comparison))
     if output:
         reports.write_file(output, html.comparison_page(comparison))
-        print(printable(f"Wrote {output}"), file=sys.stderr)
+        log.info("Wrote %s", output)

@@ -1,6 +1,6 @@
 """The `report` command."""
 
-import sys
+import logging
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -8,16 +8,14 @@ from typing import Annotated
 import typer
 
 from .. import api
-from ..batch import reports
 from ..batch.workers import Workers
 from ..errors import CoherenceError
 from ..formats.inputs import list_sources, read_records
-from ..formats.outputs import check_output
 from ..formats.records import Columns
 from ..report.html import HANDOUT_MARKS
-from ..report.terminal import printable
-from ..report.wording import counted
 from . import options
+
+log = logging.getLogger(__name__)
 
 
 class Format(StrEnum):
@@ -53,33 +51,22 @@ def report(
     jobs: options.Jobs = None,
 ) -> None:
     """Write the marked texts as one page, as handouts, or as Word files with comments."""
-    files = list_sources(paths)
-    is_folder = output.is_dir() or not output.suffix and not output.exists()
-    if not is_folder:
-        endings = {Format.html: reports.PAGES, Format.docx: (reports.WORD,)}
-        check_output(output, files, endings[format] if format else (*reports.PAGES, reports.WORD))
     columns = Columns(text_column, id_column, prompt_column, author_column)
-    records = list(read_records(files, columns, prompt))
-    reviews = list(
-        api.reviews(
-            records,
-            models=options.named_models(model),
-            reader=options.reader_source(reader),
-            rater=rater,
-            parser=parser,
-            coreference=coreference,
-            workers=Workers(jobs),
-        )
+    reviews = api.report(
+        read_records(list_sources(paths), columns, prompt),
+        output,
+        format=format,
+        marks=marks,
+        models=options.named_models(model),
+        reader=options.reader_source(reader),
+        rater=rater,
+        parser=parser,
+        coreference=coreference,
+        workers=Workers(jobs),
     )
-    if is_folder:
-        ending = f".{format or Format.html}"
-        written = reports.write_handouts(output, records, reviews, ending, marks)
-        outcome = f"Wrote {counted(len(written), 'file')} in {output}"
-    else:
-        reports.write_report(output, reviews)
-        outcome = f"Wrote {output}"
     failed = [review.status for review in reviews if not review.was_read]
-    for line in (*failed, outcome):
-        print(printable(line), file=sys.stderr)
+    for cause in failed:
+        log.warning("%s", cause)
+    log.info("Wrote %s", output)
     if failed:
         raise CoherenceError(f"{len(failed)} of {len(reviews)} could not be read or scored")

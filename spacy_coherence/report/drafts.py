@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from rapidfuzz import fuzz, process, utils
 
 from .review import TEACHER, Mark, Review
-from .typeset import passage, sentence_text
+from .typeset import marked_words, sentence_text
 from .wording import MEASURES
 
 # How alike, out of 100, two sentences are when one is the other revised.
@@ -19,10 +19,14 @@ _APART = ("run_on", "repetition", "cut_off", TEACHER)
 
 
 class Mended(NamedTuple):
-    """now: The later draft's sentence that took the marked one's place, or None if it was cut."""
+    """now: The later draft's sentence that took the marked one's place, or None if it was cut.
+
+    is_untouched: Whether that is the same sentence, so that only its surroundings can have changed.
+    """
 
     mark: Mark
     now: int | None
+    is_untouched: bool
 
 
 class Left(NamedTuple):
@@ -44,14 +48,6 @@ def _words(text: str) -> list[str]:
 
 def is_redraft(earlier: str, later: str) -> bool:
     return fuzz.ratio(_words(earlier), _words(later)) >= _SAME_TEXT
-
-
-def _marked_words(review: Review, mark: Mark) -> str:
-    """A mark on one word is known by its whole sentence."""
-    if mark.sentence is None:
-        return passage(review, mark.start, mark.end)
-    sentence = review.sentences[mark.sentence]
-    return passage(review, min(mark.start, sentence.start), max(mark.end, sentence.end))
 
 
 def _likeness(first: str, second: str, **_: object) -> float:
@@ -77,8 +73,8 @@ def same_marks(
 ) -> list[Left]:
     """Each earlier mark with the later one that it has become, the likest pairs taken first."""
     likeness = process.cdist(
-        [_marked_words(before, mark) for mark in earlier],
-        [_marked_words(after, mark) for mark in later],
+        [marked_words(before, mark) for mark in earlier],
+        [marked_words(after, mark) for mark in later],
         scorer=_likeness,
     )
     candidates = sorted(
@@ -118,13 +114,24 @@ def compare(before: Review, after: Review) -> Comparison:
     left = same_marks(before, earlier, after, later)
     old_keys, new_keys = {pair.before.key for pair in left}, {pair.after.key for pair in left}
     texts = sentence_texts(before), sentence_texts(after)
-    mended = [
-        Mended(mark, _successor(_marked_words(before, mark), *texts))
-        for mark in earlier
-        if mark.key not in old_keys
-    ]
+    mended = []
+    for mark in earlier:
+        if mark.key not in old_keys:
+            words = marked_words(before, mark)
+            now = _successor(words, *texts)
+            mended.append(Mended(mark, now, now is not None and texts[1][now] == words))
+    mended.sort(key=lambda each: each.is_untouched)
     new = [mark for mark in later if mark.key not in new_keys]
     return Comparison(before, after, mended, left, new)
+
+
+def outcome(after: Review, mended: Mended, longest: int) -> str:
+    """What became of a sentence that is no longer marked."""
+    if mended.now is None:
+        return "It was cut or rewritten."
+    if mended.is_untouched:
+        return "The sentence has not changed, but is no longer marked. Check that it now fits."
+    return f'Now: "{sentence_text(after, mended.now, longest)}"'
 
 
 def _issue_data(review: Review, mark: Mark) -> dict[str, Any]:
@@ -150,7 +157,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
         },
         "mended": [
             _issue_data(before, mark) | {"now": None if now is None else sentence_text(after, now)}
-            for mark, now in comparison.mended
+            for mark, now, _ in comparison.mended
         ],
         "left": [_issue_data(after, pair.after) for pair in comparison.left],
         "new": [_issue_data(after, mark) for mark in comparison.new],

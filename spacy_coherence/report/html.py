@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..assessment.bands import BANDS
 from . import overview, wording
 from .advice import Advice, advise
-from .drafts import Comparison
+from .drafts import Comparison, outcome
 from .review import TEACHER, Chain, Mark, Review
 from .terminal import describe
-from .typeset import Paragraph, Piece, passage, sentence_text, typeset
+from .typeset import Paragraph, Piece, marked_words, passage, sentence_text, typeset
 
 if TYPE_CHECKING:
     import jinja2
@@ -80,6 +80,8 @@ def environment(*packages: str) -> "jinja2.Environment":
         overview=overview,
         passage=passage,
         sentence_text=sentence_text,
+        marked_words=marked_words,
+        outcome=outcome,
         roles=_roles,
     )
     templates.filters.update(shown=wording.shown, counted=wording.counted)

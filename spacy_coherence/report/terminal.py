@@ -4,9 +4,9 @@ import re
 import shutil
 import textwrap
 
-from .drafts import Comparison
+from .drafts import Comparison, outcome
 from .review import Mark, Review
-from .typeset import passage, sentence_text
+from .typeset import marked_words
 from .wording import KINDS, MEASURES, change, coverage_note, shown, verdict
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -28,12 +28,8 @@ def _wrapped(text: str, indent: str = "") -> str:
 def _mark_lines(review: Review, mark: Mark) -> list[str]:
     """The place and kind, and the writer's words."""
     kind = KINDS[mark.kind].name
-    if mark.sentence is None:
-        heading, words = kind, passage(review, mark.start, mark.end, _LONGEST_QUOTE)
-    else:
-        heading = f"Sentence {mark.sentence + 1}: {kind.lower()}"
-        words = sentence_text(review, mark.sentence, _LONGEST_QUOTE)
-    return ["", heading, _wrapped(f'"{words}"', "  ")]
+    heading = kind if mark.sentence is None else f"Sentence {mark.sentence + 1}: {kind.lower()}"
+    return ["", heading, _wrapped(f'"{marked_words(review, mark, _LONGEST_QUOTE)}"', "  ")]
 
 
 def _explained(review: Review, mark: Mark) -> list[str]:
@@ -79,12 +75,9 @@ def describe_comparison(comparison: Comparison) -> str:
             lines.append(_wrapped(f"The {label} draft: {verdict(None, review.status).meaning}"))
 
     lines += ["", f"Mended: {len(comparison.mended)}"]
-    for mark, now in comparison.mended:
-        lines += _mark_lines(before, mark)
-        if now is None:
-            lines.append("  It was cut or rewritten.")
-        else:
-            lines.append(_wrapped(f'Now: "{sentence_text(after, now, _LONGEST_QUOTE)}"', "  "))
+    for mended in comparison.mended:
+        lines += _mark_lines(before, mended.mark)
+        lines.append(_wrapped(outcome(after, mended, _LONGEST_QUOTE), "  "))
     remaining = {"Left": [pair.after for pair in comparison.left], "New": comparison.new}
     for heading, marks in remaining.items():
         lines += ["", f"{heading}: {len(marks)}"]

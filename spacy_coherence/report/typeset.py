@@ -74,6 +74,14 @@ def sentence_text(review: Review, index: int, longest: int | None = None) -> str
     return passage(review, sentence.start, sentence.end, longest)
 
 
+def marked_words(review: Review, mark: Mark, longest: int | None = None) -> str:
+    """A mark on a part of a sentence is known by the whole of it."""
+    if mark.sentence is None:
+        return passage(review, mark.start, mark.end, longest)
+    sentence = review.sentences[mark.sentence]
+    return passage(review, min(mark.start, sentence.start), max(mark.end, sentence.end), longest)
+
+
 class _Setter:
     def __init__(self, review: Review, marks: Sequence[Mark]) -> None:
         self._review, self._marks = review, marks

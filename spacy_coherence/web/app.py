@@ -38,6 +38,8 @@ def _status_and_cause(error: Exception) -> tuple[int, str]:
     if isinstance(error, HTTPException):
         return error.status_code, error.detail
     if isinstance(error, RequestValidationError):
+        if any(each["type"] == "json_invalid" or len(each["loc"]) == 1 for each in error.errors()):
+            return 422, "Send a JSON object, with the header Content-Type: application/json."
         faults = [f"{each['loc'][-1]}: {each['msg']}" for each in error.errors()]
         return 422, "; ".join(faults)
     if isinstance(error, sqlite3.Error):

@@ -74,7 +74,7 @@ def show_class(desk: AtDesk, id: Id) -> HTMLResponse:
     with desk.store.transaction():
         group, essays = desk.store.group(id), desk.store.essays(id)
         progress, problems = desk.store.progress(id), desk.store.problems(id)
-    reviews = [draft.review for drafts in essays for draft in drafts if draft.review]
+    versions = {drafts[-1].review.version for drafts in essays if drafts[-1].review}
     return page(
         "one-class.html",
         group=group,
@@ -88,7 +88,7 @@ def show_class(desk: AtDesk, id: Id) -> HTMLResponse:
         kind_counts=Counter(
             mark.kind for drafts in essays if drafts[-1].review for mark in drafts[-1].review.marks
         ),
-        is_uneven=len({review.version for review in reviews}) > 1,
+        is_uneven=len(versions) > 1 or None in versions,
     )
 
 

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from ..errors import CoherenceError
 from ..formats.records import Record
 from ..report import html
-from ..report.drafts import Comparison, compare, same_marks
+from ..report.drafts import Comparison, compare
 from ..report.review import Mark, Review
 from . import intake, limits
 from .classes import FileName
 from .desk import AtDesk, Contents, Desk, Id, page
-from .marking import carry_dismissals
+from .marking import follow_on
 from .work import Draft, Group, NotFound
 
 router = APIRouter(prefix="/drafts/{id}")
@@ -74,10 +74,7 @@ def show_draft(desk: AtDesk, id: Id) -> HTMLResponse:
 
 def _without_twins(review: Review, other: Draft) -> Review:
     """A mark that was dismissed in one draft is neither new nor mended in the other."""
-    if other.review is None:
-        return review
-    dismissed = [mark for mark in other.review.marks if mark.key in other.choices.dismissed]
-    twins = {pair.after.key for pair in same_marks(other.review, dismissed, review, review.marks)}
+    twins = other.dismissed_in(review)
     marks = [mark for mark in review.marks if mark.by_teacher or mark.key not in twins]
     return replace(review, marks=marks)
 
@@ -209,8 +206,9 @@ def move(desk: AtDesk, id: Id, earlier: Earlier) -> dict[str, str]:
             raise NotFound("There is no such essay in this class.")
         essay_id = earlier.essay or store.add_essay(draft.class_id, draft.name)
         store.move_draft(id, essay_id)
-        carry_dismissals(store, id)
+        follow_on(store, id)
         has_earlier = len(store.drafts(essay_id)) > 1
+    desk.marker.wake()
     return {"go": f"/drafts/{id}/changes" if has_earlier else f"/drafts/{id}"}
 
 

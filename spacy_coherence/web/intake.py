@@ -25,6 +25,7 @@ from .work import Question
 _DRAFT_WORDS = re.compile(
     r"\b(?:(?:draft|version|revision|rev|v) ?\d*|first|second|third|final|revised|rough|copy)\b"
 )
+_COLUMN_OPTION = re.compile(r"Choose one with --text-column.*", re.DOTALL)
 NEW, LATER, KNOWN, FAILED = "new", "later", "known", "failed"
 
 
@@ -41,7 +42,8 @@ def _storable(text: str) -> str:
 def _cause(record: Record) -> str | None:
     """Why the record cannot be an essay, without its name in front."""
     if record.error:
-        return record.error.removeprefix(f"{record.id}: ").removeprefix(f"{record.file}: ")
+        cause = record.error.removeprefix(f"{record.id}: ").removeprefix(f"{record.file}: ")
+        return _COLUMN_OPTION.sub("Add this table as a file of its own, to choose one", cause)
     if record.text is None:
         return "it holds trees or a grid, not text"
     if len(record.text) > limits.TEXT_CHARACTERS:
@@ -50,7 +52,8 @@ def _cause(record: Record) -> str | None:
 
 
 def _cleaned(record: Record) -> Record:
-    prompt = _storable(record.prompt or "")[: limits.PROMPT_CHARACTERS]
+    cells = {name.casefold(): cell for name, cell in record.columns.items()}
+    prompt = _storable(record.prompt or str(cells.get("prompt") or ""))[: limits.PROMPT_CHARACTERS]
     return replace(
         record, id=_storable(record.id), text=_storable(record.text or ""), prompt=prompt
     )

@@ -7,7 +7,6 @@ import threading
 from ..batch.service import Service
 from ..errors import CoherenceError
 from ..formats.records import Record
-from ..report.drafts import same_marks
 from ..report.review import Review
 from .store import Store
 
@@ -16,16 +15,22 @@ log = logging.getLogger(__name__)
 _RETRY_SECONDS = 5
 
 
-def carry_dismissals(store: Store, draft_id: int) -> None:
-    """A mark that the teacher dismissed in one draft does not come back in the next."""
+def follow_on(store: Store, draft_id: int) -> None:
+    """Bring a scored draft into line with the one before it.
+
+    A mark that the teacher dismissed there does not come back here. If other weights scored that
+    draft, it is scored again, so that a change in the scores is the student's own.
+    """
     with store.choosing(draft_id) as later:
         drafts = store.drafts(later.essay_id)
         place = [draft.id for draft in drafts].index(draft_id)
         earlier = drafts[place - 1]
-        if place and earlier.review and later.review and not later.choices.dismissed:
-            marks = [m for m in earlier.review.marks if m.key in earlier.choices.dismissed]
-            pairs = same_marks(earlier.review, marks, later.review, later.review.marks)
-            later.choices.dismissed.update(pair.after.key for pair in pairs)
+        if not (place and earlier.review and later.review and later.review.was_read):
+            return
+        if not later.choices.dismissed:
+            later.choices.dismissed.update(earlier.dismissed_in(later.review))
+        if earlier.review.version != later.review.version:
+            store.forget_review(earlier.id)
 
 
 class Marker:
@@ -70,7 +75,7 @@ class Marker:
             review = Review(record.id, f"It could not be scored: {error}.")
         with self._store.transaction():
             if self._store.save_review(id, review, record.prompt):
-                carry_dismissals(self._store, id)
+                follow_on(self._store, id)
 
     def _work(self) -> None:
         while taken := self._take():

@@ -82,6 +82,9 @@ class Store(Database):
             class_id,
         )
 
+    def forget_review(self, draft_id: int) -> None:
+        self.run("UPDATE drafts SET review = NULL WHERE id = ?", draft_id)
+
     def delete_group(self, id: int) -> None:
         self.run("DELETE FROM classes WHERE id = ?", id)
         self.run("VACUUM")

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..errors import CoherenceError
 from ..report.choices import Choices
+from ..report.drafts import same_marks
 from ..report.review import Review
 
 WAITING = "It is waiting to be scored."
@@ -44,6 +45,13 @@ class Draft:
         if self.review is None:
             return Review(self.name, WAITING)
         return self.choices.applied(replace(self.review, name=self.name), group.kinds_off)
+
+    def dismissed_in(self, other: Review) -> set[str]:
+        """The keys that the marks dismissed here have in another draft."""
+        if self.review is None:
+            return set()
+        marks = [mark for mark in self.review.marks if mark.key in self.choices.dismissed]
+        return {pair.after.key for pair in same_marks(self.review, marks, other, other.marks)}
 
 
 class Question(NamedTuple):

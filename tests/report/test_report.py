@@ -30,7 +30,7 @@ def hand_in(folder, name, text):
 
 
 def test_a_late_essay_changes_no_ones_file(cli, tmp_path):
-    essays, out = tmp_path / "class", tmp_path / "out"
+    essays, out = tmp_path / "class", tmp_path / "class" / "handouts"
     hand_in(essays, "Bo Chen/essay.txt", KITE)
     hand_in(essays, "Cy Diaz/essay.txt", BUS)
     hand_in(essays, "Di Eze/essay.docx", "Not a Word file")

@@ -98,7 +98,7 @@ def test_a_marked_sentence_is_not_praised_and_the_step_names_the_surest_mark():
     shown = replace(shown, marks=[shown.marks[0], shown.marks[1]._replace(confidence=1.0)])
     praise, step = advise(shown, shown.marks)
     assert "Many students" not in praise
-    assert "full stop" in step and step.endswith("mark 2.")
+    assert "full stop" in step and "Start with sentence 4 (“When a phone" in step
     assert "Many students bring" in advise(replace(shown, marks=[]), []).praise
 
 
@@ -195,6 +195,11 @@ def test_an_untouched_sentence_is_not_mended_by_being_named_differently():
     assert (len(found.left), found.mended, found.new) == (1, [], [])
 
 
+def test_a_mark_that_goes_without_an_edit_is_not_called_rewritten():
+    found = drafts.compare(review(PHONES, {4: "off_topic"}), review(PHONES))
+    assert "has not changed" in terminal.describe_comparison(found)
+
+
 def test_a_redraft_is_told_from_another_essay():
     assert drafts.is_redraft(GARDEN, GARDEN.replace("garden", "plot")[:900] + FERRY[:200])
     assert not drafts.is_redraft(GARDEN, PHONES)
@@ -205,3 +210,9 @@ def test_file_names_are_safe_and_do_not_depend_on_the_order():
     stems = ["Ana-Ruiz-a", "Łuk-अनु", "ana-ruiz-c", "NUL-text", "text"]
     assert files.file_stems(names, owners) == stems
     assert files.file_stems(names[::-1], owners[::-1]) == stems[::-1]
+
+
+def test_word_keeps_lists_and_code():
+    shown = review("We made tea.\n\n1. Boil it.\n2. Pour it.\n\n```\nx = 1\ny = 2\n```\n")
+    paragraphs = [p.text.strip() for p in docx.Document(io.BytesIO(word_file([shown]))).paragraphs]
+    assert paragraphs[-3:] == ["1.\tBoil it.", "2.\tPour it.", "x = 1\ny = 2"]

@@ -105,7 +105,9 @@ def test_a_selection_is_marked_where_it_is(app, browser):
         app.new_class({"Ana.md": "We \U0001f600 had a **very**\r\nslow ride. " + BUS})
     )
     browser.get(app.url + draft)
-    assert browser.execute_script("getSelection().collapse(document.querySelector('.text')); return find('a very slow')")
+    assert browser.execute_script(
+        "getSelection().collapse(document.querySelector('.text')); return find('a very slow')"
+    )
     browser.one("#mark-selection").click()
     browser.press("How slow?")
     browser.one("dialog[open] button", "Add").click()
