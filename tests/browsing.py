@@ -35,7 +35,7 @@ class Browser(webdriver.Chrome):
         )
 
     def until(self, condition):
-        wait = WebDriverWait(self, 60, 0.05, [StaleElementReferenceException])
+        wait = WebDriverWait(self, 45, 0.05, [StaleElementReferenceException])
         return wait.until(lambda _: condition())
 
     def one(self, selector, text=""):
