@@ -41,6 +41,10 @@ class Pasted(BaseModel):
     prompt: limits.Prompt = ""
 
 
+class FileNames(BaseModel):
+    names: list[str]
+
+
 class Failure(BaseModel):
     cause: limits.Note
 
@@ -135,9 +139,16 @@ def delete_class(desk: AtDesk, id: Id) -> dict[str, str]:
     return {"go": "/", "say": "The class was deleted."}
 
 
+@router.post("/authors")
+def find_authors(files: FileNames) -> dict[str, str]:
+    return intake.authors_of(files.names)
+
+
 @router.post("/classes/{id}/files")
-def add_file(desk: AtDesk, id: Id, name: FileName, data: Contents) -> dict[str, int]:
-    outcomes = intake.add_file(desk.store, id, name, data)
+def add_file(
+    desk: AtDesk, id: Id, name: FileName, data: Contents, author: str = ""
+) -> dict[str, int]:
+    outcomes = intake.add_file(desk.store, id, name, data, author=author)
     desk.marker.wake()
     return outcomes
 

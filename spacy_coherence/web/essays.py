@@ -1,6 +1,7 @@
 """One essay: its page, the teacher's choices, and its drafts."""
 
 from dataclasses import replace
+from typing import Any
 
 from fastapi import APIRouter
 from fastapi.responses import HTMLResponse
@@ -43,7 +44,7 @@ class Earlier(BaseModel):
     essay: int
 
 
-def _surroundings(desk: Desk, draft: Draft) -> dict[str, object]:
+def _surroundings(desk: Desk, draft: Draft) -> dict[str, Any]:
     """What the pages of an essay share: its class, its other drafts and its classmates."""
     roll = desk.store.roll(draft.class_id)
     return {

@@ -11,6 +11,7 @@ from pathlib import PurePosixPath
 
 from .. import api, formats
 from ..errors import CoherenceError
+from ..formats.authors import with_authors
 from ..formats.folders import is_litter
 from ..formats.readers import is_known
 from ..formats.records import Columns, Record
@@ -140,16 +141,33 @@ def _question_of_names(records: Sequence[Record]) -> Question | None:
     return Question(columns, needs_text=False) if columns and is_one_table else None
 
 
+def _is_litter(name: str) -> bool:
+    return any(map(is_litter, PurePosixPath(name).parts))
+
+
+def authors_of(names: Sequence[str]) -> dict[str, str]:
+    """Whose each file is, where the names of those that came with it tell."""
+    sources = [Source.in_memory(b"", name) for name in names if not _is_litter(name)]
+    return {source.name: source.author for source in with_authors(sources) if source.author}
+
+
 def add_file(
-    store: Store, class_id: int, name: str, data: bytes, chosen: Columns | None = None
+    store: Store,
+    class_id: int,
+    name: str,
+    data: bytes,
+    chosen: Columns | None = None,
+    author: str | None = None,
 ) -> Counter[str]:
     """A file that fails, or whose columns must be chosen, is listed among the class's problems."""
     store.group(class_id)
-    if any(map(is_litter, PurePosixPath(name).parts)):
+    if _is_litter(name):
         return Counter()
     try:
         with _notices() as notices:
             records = _read(name, data, chosen or Columns())
+        if author and len(records) == 1:
+            records = [replace(records[0], author=records[0].author or author)]
         if chosen is None and (question := _question_of_names(records)):
             store.add_problem(class_id, name, "Whose is each row?", question, data)
             return Counter()

@@ -4,6 +4,7 @@ import json
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import groupby
 from typing import TypeVar
 
@@ -36,13 +37,13 @@ def _only(found: Sequence[T], what: str) -> T:
 
 
 def _group(row: sqlite3.Row) -> Group:
-    return Group(**dict(row) | {"kinds_off": frozenset(json.loads(row["kinds_off"]))})
+    return replace(Group(**dict(row)), kinds_off=frozenset(json.loads(row["kinds_off"])))
 
 
 def _draft(row: sqlite3.Row) -> Draft:
     review = _REVIEW.validate_json(row["review"]) if row["review"] else None
     choices = _CHOICES.validate_json(row["choices"] or "{}")
-    return Draft(**dict(row) | {"review": review, "choices": choices})
+    return replace(Draft(**dict(row)), review=review, choices=choices)
 
 
 class Store(Database):

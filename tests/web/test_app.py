@@ -28,7 +28,8 @@ def test_marks_follow_the_typing(app, browser):
 
 def test_a_folder_becomes_a_class(app, browser, tmp_path):
     files = {
-        "Ana Ruiz/essay.txt": BUS,
+        "ana/essay.txt": BUS,
+        "cy/essay.txt": KITE,
         f"{NAME}.txt": f"We wrote {MARKUP} down. Then we left.",
         "Bo.pdf": "No",
     }
@@ -39,7 +40,7 @@ def test_a_folder_becomes_a_class(app, browser, tmp_path):
     browser.all("#folder")[0].send_keys(str(tmp_path / "9B"))
     browser.one("#export")
     assert browser.texts("h1") == ["9B"] and browser.texts(".failures b") == ["Bo.pdf"]
-    assert browser.texts(".sortable tbody a") == [NAME, "Ana Ruiz"]
+    assert browser.texts(".sortable tbody a") == [NAME, "ana", "cy"]
     browser.one(".sortable a", NAME).click()
     assert browser.texts("h1") == [NAME] and MARKUP in browser.texts(".text")[0]
     assert not browser.all("main img, main script, [onmouseover]")

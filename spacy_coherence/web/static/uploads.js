@@ -43,8 +43,8 @@ async function classAddress(files) {
   return (await send("POST", "/classes", { name: name.trim() || guess.slice(0, 200), prompt })).go;
 }
 
-async function sendFile(address, path, file) {
-  const query = `?name=${encodeURIComponent(path.toWellFormed?.() ?? path)}`;
+async function sendFile(address, name, author, file) {
+  const query = `?${new URLSearchParams({ name, author })}`;
   try {
     if (!file) throw new Error("it could not be opened");
     if (file.size > MOST_BYTES) throw new Error(`it is over the limit of ${MOST_BYTES / 1e6} MB`);
@@ -75,9 +75,11 @@ async function upload(files) {
   scrollTo(0, 0);
   try {
     const address = await classAddress(files);
+    const authors = new Map(Object.entries(await send("POST", "/authors", { names: files.map(({ path }) => path) })));
     for (const [k, { path, file }] of files.entries()) {
       showProgress(`Reading file ${k + 1} of ${files.length}`, k, files.length);
-      const outcomes = await sendFile(address, folder ? path.slice(folder.length + 1) : path, file);
+      const name = folder ? path.slice(folder.length + 1) : path;
+      const outcomes = await sendFile(address, name, authors.get(path) ?? "", file);
       for (const [key, count] of Object.entries(outcomes)) counts[key] = (counts[key] ?? 0) + count;
     }
     main.removeAttribute("aria-busy");
