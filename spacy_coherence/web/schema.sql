@@ -48,3 +48,9 @@ CREATE TABLE IF NOT EXISTS scratch (
     text TEXT NOT NULL,
     prompt TEXT NOT NULL
 );
+
+-- A text that went from that page into a class must not outlive its deletion there.
+CREATE TRIGGER IF NOT EXISTS forget_scratch AFTER DELETE ON drafts
+BEGIN
+    DELETE FROM scratch WHERE text = OLD.text;
+END;

@@ -131,6 +131,7 @@ def test_a_deleted_class_is_gone_from_the_disk(tmp_path):
     with serving(tmp_path) as app:
         kept, group = app.new_class({"Bo.txt": BUS}), app.new_class({"Quillfeather.txt": LOOP})
         [draft] = app.drafts(group)
+        app("PUT", "/text", {"text": LOOP})
         assert b"Quillfeather" in on_disk() and b"barked" in on_disk()
         app("DELETE", group)
         assert b"Quillfeather" not in on_disk() and b"barked" not in on_disk()

@@ -99,6 +99,7 @@ function alignNotes() {
 
 document.addEventListener("click", (event) => {
   const { target } = event;
+  if (target.matches("[data-print]")) return print();
   const heading = target.closest(".sortable thead th");
   if (heading) return sortBy(heading);
   const inPopup = popup.contains(target);
