@@ -127,7 +127,7 @@ commands:
 
   - name: measure-quality
     help: "Measure the figures of docs/model-card.md"
-    script: ["python -m benchmarks.quality '${vars.corpora}' metrics/quality.json"]
+    script: ["python -m benchmarks.quality '${vars.corpora}' metrics/quality.json", "python -m benchmarks.coreference '${vars.corpora}'"]
     deps: ["spacy_coherence/data", "benchmarks/quality"]
     outputs: ["metrics/quality.json"]
 

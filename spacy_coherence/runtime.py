@@ -92,8 +92,8 @@ class Session:
     releases the GIL.
     """
 
-    def __init__(self, model_bytes: bytes) -> None:
-        self._model_bytes = model_bytes
+    def __init__(self, *parts: bytes) -> None:
+        self._parts = parts
         self._loaded: dict[tuple[str, ...], Any] = {}
 
     def _load(self, providers: tuple[str, ...]) -> Any:
@@ -102,7 +102,7 @@ class Session:
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_mem_pattern = False
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
-        return onnxruntime.InferenceSession(self._model_bytes, options, list(providers))
+        return onnxruntime.InferenceSession(b"".join(self._parts), options, list(providers))
 
     def load(self) -> Any:
         """onnxruntime's session for this thread's device. Call it before starting other threads."""
@@ -118,5 +118,6 @@ class Session:
         return found
 
 
-def open_session(model_bytes: bytes) -> Session:
-    return Session(model_bytes)
+def open_session(model_bytes: bytes, addition: bytes = b"") -> Session:
+    """addition: A serialized model to merge into it."""
+    return Session(*filter(None, (model_bytes, addition)))

@@ -9,30 +9,37 @@ from pathlib import Path  # noqa: E402
 
 import typer  # noqa: E402
 
-from . import commands, orders, pipelines, server  # noqa: E402
+from . import commands, orders, peers, pipelines, server  # noqa: E402
 from .bench import Bench  # noqa: E402
 
-_PARTS = {
-    part.__name__: part
-    for part in (
-        pipelines.peers,
-        pipelines.latency,
-        pipelines.length,
-        orders.orders,
-        commands.commands,
-        commands.processes,
-        commands.memory,
-        server.server,
-    )
-}
+_QUICK = (
+    peers.peers,
+    peers.bartscore,
+    commands.start,
+    commands.commands,
+    server.server,
+    pipelines.latency,
+)
+_SLOW = (
+    pipelines.length,
+    commands.other_commands,
+    commands.processes,
+    commands.memory,
+    orders.orders,
+)
+_PARTS = {part.__name__: part for part in (*_QUICK, *_SLOW)}
 
 
 def main(
-    corpora: Path, only: list[str] | None = None, chart: Path = Path("docs/speed.svg")
+    corpora: Path,
+    only: list[str] | None = None,
+    quick: bool = False,
+    chart: Path = Path("docs/speed.svg"),
 ) -> None:
-    """Needs the [benchmarks] extra, en_core_web_sm and en_core_web_md."""
+    """Needs the [benchmarks] extra, en_core_web_sm and en_core_web_md. --quick takes minutes."""
+    names = only or ([part.__name__ for part in _QUICK] if quick else list(_PARTS))
     with tempfile.TemporaryDirectory() as scratch:
-        for name in only or _PARTS:
+        for name in names:
             for k, cells in enumerate(_PARTS[name](Bench(corpora, Path(scratch), chart))):
                 print(
                     f"| {' | '.join(cells)} |",

@@ -17,6 +17,7 @@ from scripts import rated_sets
 
 # A heading, then rows.
 Table = Iterator[list[str]]
+WARM_UP = "The first call loads the weights. It is not timed."
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,10 @@ class Bench:
             path.read_text("utf8")
             for path in sorted((self.corpora / "sotu").rglob("20*.txt"))[:count]
         ]
+
+    def articles(self, count: int, words: int) -> list[str]:
+        paths = sorted((self.corpora / "onestopenglish").rglob("*-adv.txt"))[:count]
+        return [" ".join(path.read_text("utf-8-sig").split()[:words]) for path in paths]
 
     def novel(self) -> Path:
         return self.corpora / "litbank" / "original" / "2489_moby_dick.txt"
@@ -59,6 +64,12 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
 class Usage(NamedTuple):
     seconds: float
     megabytes: float
@@ -78,9 +89,9 @@ def python(*arguments: object) -> Usage:
 
     PLAIN_PYTHON may name the Python of an install without torch, which spaCy would import.
     """
-    program = os.environ.get("PLAIN_PYTHON", sys.executable)
+    program = [plain, "-E"] if (plain := os.environ.get("PLAIN_PYTHON")) else [sys.executable]
     printed = subprocess.check_output(
-        [sys.executable, "-c", _MEASURE, program, *map(str, arguments)]
+        [sys.executable, "-c", _MEASURE, *program, *map(str, arguments)]
     )
     return Usage(*map(float, printed.split()))
 

@@ -1,16 +1,14 @@
 """Whole processes: each command, several cores, and peak memory."""
 
-import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import islice
-
-from scripts import rated_sets
+from pathlib import Path
 
 from .bench import Bench, Table, command, python
 
 _FIRST_SCORE = (
-    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence'); "
-    "assert nlp('It rained. We left.')._.coherence_score"
+    "import spacy; nlp = spacy.blank('en'); nlp.add_pipe('coherence', config={}); "
+    "assert nlp('Ida bought a kite. It flew well.')._.coherence_scores['neural']"
 )
 _PIPE = """
 import json, sys, spacy
@@ -20,54 +18,51 @@ texts = (json.loads(line)["text"] for line in open(sys.argv[1]))
 docs = nlp.pipe(texts, n_process=int(sys.argv[2]), batch_size=50)
 scores = [doc._.coherence_score for doc in docs]
 """
-_COMMANDS = (
-    "score -o {}/out.csv",
+_READING = ("score -o {}/out.csv", "filter -o {}/kept.jsonl", "report -o {}/out.html")
+_OTHERS = (
     "score --indices -o {}/out.xlsx",
-    "score --by issue -o {}/out.parquet",
-    "report -o {}/out.html",
-    "text",
     "parse",
     "grid",
     "discriminate",
     "insert",
     "order --steps 100",
+    "train grid -o {}/grid",
 )
-_ESSAYS = 100
+_ESSAYS = 25
+
+
+def start(bench: Bench) -> Table:
+    yield ["From a cold start, the best of three", "Seconds"]
+    for name, code in (
+        ("`import spacy` alone", "import spacy"),
+        ("First score in Python", _FIRST_SCORE.format({})),
+        ("The same with `reader=None`", _FIRST_SCORE.format({"reader": None})),
+    ):
+        yield [name, f"{min(python('-c', code).seconds for _ in range(3)):.2f}"]
+
+
+def _timed(bench: Bench, lines: Sequence[str], inputs: Sequence[Path]) -> Table:
+    for line in lines:
+        arguments = [word.format(bench.scratch) for word in line.split()]
+        times = (command(*arguments, path, "--jobs", 1).seconds for path in inputs)
+        yield [f"`{line.replace('{}/', '')}`", *(f"{time:.1f}" for time in times)]
 
 
 def commands(bench: Bench) -> Table:
-    one, many = bench.table("one", bench.essays(1)), bench.table("many", bench.essays(_ESSAYS))
+    inputs = bench.table("one", bench.essays(1)), bench.table("many", bench.essays(_ESSAYS))
     yield ["Seconds on one core, start-up included", "1 essay", f"{_ESSAYS} essays"]
-    for name, code in (
-        ("`import spacy` alone", "import spacy"),
-        ("First score in Python", _FIRST_SCORE),
-    ):
-        yield [name, f"{min(python('-c', code).seconds for _ in range(3)):.1f}", ""]
-    for line in _COMMANDS:
-        arguments = [word.format(bench.scratch) for word in line.split()]
-        yield [
-            f"`{line.replace('{}/', '')}`",
-            *(f"{command(*arguments, path, '--jobs', 1).seconds:.1f}" for path in (one, many)),
-        ]
-    rated = bench.scratch / "rated.jsonl"
-    rated.write_text(
-        "\n".join(
-            json.dumps({"text": r.text, "rating": r.rating})
-            for r in rated_sets.ellipse(bench.corpora)[:_ESSAYS]
-        )
-    )
-    for words in (["evaluate", "ratings"], ["train", "grid"], ["train", "rater"]):
-        output = ["-o", bench.scratch / words[1]] * (words[0] == "train")
-        yield [
-            f"`{' '.join(words)}`",
-            "",
-            f"{command(*words, rated, *output, '--jobs', 1).seconds:.1f}",
-        ]
+    yield ["`nlp.pipe`", *(f"{python('-c', _PIPE, path, 1).seconds:.1f}" for path in inputs)]
+    yield from _timed(bench, _READING, inputs)
+
+
+def other_commands(bench: Bench) -> Table:
+    yield ["Seconds on one core, start-up included", f"{_ESSAYS} essays"]
+    yield from _timed(bench, _OTHERS, [bench.table("many", bench.essays(_ESSAYS))])
 
 
 def processes(bench: Bench) -> Table:
-    essays = bench.table("essays", bench.essays(2000))
-    yield ["Seconds for 2,000 essays", "One process", "Two", "Ratio"]
+    essays = bench.table("essays", bench.essays(200))
+    yield ["Seconds for 200 essays", "One process", "Two", "Ratio"]
     for name, times in (
         (
             "`score --jobs`",
@@ -94,7 +89,7 @@ def memory(bench: Bench) -> Table:
     inputs = {"Moby-Dick as one text": bench.novel()}
     inputs |= {
         f"{n:,} short rows": bench.table(f"rows{n}", islice(_short_rows(bench), n))
-        for n in (10_000, 100_000)
+        for n in (2_000, 20_000)
     }
     yield ["`score --jobs 1`", "Peak MB", "Seconds"]
     for name, path in inputs.items():

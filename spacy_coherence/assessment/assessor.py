@@ -120,14 +120,21 @@ class Assessor:
     def _combined(self, discourse: Discourse) -> Scorer:
         return weighted_sum(list(self._scorers(discourse).values()), list(self.weights.values()))
 
-    def _typical_gains(self, n: int) -> np.ndarray:
-        return np.array(
-            [
-                calibration.typical_gain(m.calibration, n)
-                for m in self.models.values()
-                if m.calibration
-            ]
-        )
+    @cached_property
+    def _typical_gains(self) -> np.ndarray:
+        """A row for each length of stretch, from one sentence, and a column for each model."""
+        fitted = [model.calibration for model in self.models.values() if model.calibration]
+        lengths = range(1, calibration.LENGTHS[-1] + 1)
+        return np.array([[calibration.typical_gain(each, n) for each in fitted] for n in lengths])
+
+    def _trials(self, stretch: Discourse) -> np.ndarray:
+        """A row for each model: its scores of the stretch's own order and of the shuffles."""
+
+        def score() -> np.ndarray:
+            orders = calibration.trial_orders(stretch)
+            return np.array([scorer(orders) for scorer in self._scorers(stretch).values()])
+
+        return stretch.remember((self, "trials"), score)
 
     def order_shares(self, stretches: Sequence[Discourse]) -> tuple[list[float | None], float]:
         """Each model's gain, then their combination's, as a share of well-ordered text's.
@@ -138,10 +145,10 @@ class Assessor:
         judges = np.zeros(len(self.models), bool)
         for stretch in stretches:
             scorers = self._scorers(stretch).values()
-            found = np.array([calibration.gains(scorer, stretch) for scorer in scorers])
+            found = calibration.gains_of(self._trials(stretch), len(stretch))
             judges |= (np.ptp(found, 1) > TIE) & [scorer.events > 0 for scorer in scorers]
             gained += found[:, 0] * len(stretch)
-            typical += self._typical_gains(len(stretch)) * len(stretch)
+            typical += self._typical_gains[len(stretch) - 1] * len(stretch)
         weights = np.array(list(self.weights.values()))
         shares = [
             float(share) if has_view else None
@@ -155,16 +162,22 @@ class Assessor:
         if status != OK:
             nothing = dict.fromkeys(self.models)
             return Assessment(status, nothing, dict(nothing), unscored)
-        shares, order_share = self.order_shares(calibration.stretches(discourse))
+        stretches = calibration.stretches(discourse)
+        shares, order_share = self.order_shares(stretches)
         scores = {
             name: calibration.probability(model.calibration, share)
             if model.calibration and share is not None
             else None
             for (name, model), share in zip(self.models.items(), shares, strict=True)
         }
+        scorers = self._scorers(discourse)
+        if len(stretches) == 1:
+            originals = self._trials(discourse)[:, 0].tolist()
+        else:
+            originals = [scorer.original() for scorer in scorers.values()]
         raw_scores = {
-            name: scorer.original() if scorer.events else None
-            for name, scorer in self._scorers(discourse).items()
+            name: original if scorer.events else None
+            for (name, scorer), original in zip(scorers.items(), originals, strict=True)
         }
         status = OK if self.reader else NOT_READ
         return Assessment(status, scores, raw_scores, unscored, order_share)

@@ -1,6 +1,8 @@
 """Is this English prose? Anything else would get a confident but meaningless score."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from ..entities.discourse import ParsedSentence
 from ..syntax.words import FUNCTION_WORDS, is_word, word_set
@@ -22,21 +24,44 @@ _AMBIGUOUS = word_set(
     "a i in an as so no me do am was will on is of to also her if for not and or while"
 )
 _CODE = frozenset("={}<>_\\|;[]")
+_FINITE_VERBS = frozenset({"VBZ", "VBD", "VBP"})
+
+
+class _Token(NamedTuple):
+    is_word: bool
+    is_letters: bool
+    is_ascii_letters: bool
+    is_english: bool
+    is_foreign: bool
+    is_symbol: bool
+
+
+@lru_cache(maxsize=100_000)
+def _token(token: str) -> _Token:
+    word = token.lower() if is_word(token) else ""
+    return _Token(
+        bool(word),
+        word.isalpha(),
+        word.isalpha() and word.isascii(),
+        word in FUNCTION_WORDS and word not in _AMBIGUOUS,
+        word.isalpha() and (word in _FOREIGN or not word.isascii()),
+        not _CODE.isdisjoint(token),
+    )
 
 
 def is_english_prose(sentences: Sequence[ParsedSentence]) -> bool:
     tokens = [token for sentence in sentences for token in sentence.words]
-    words = [token.lower() for token in tokens if is_word(token)]
-    letters = [word for word in words if word.isalpha()]
-    english = sum(word in FUNCTION_WORDS and word not in _AMBIGUOUS for word in words)
-    foreign = sum(word in _FOREIGN or not word.isascii() for word in letters)
-    symbols = sum(not _CODE.isdisjoint(token) for token in tokens)
-    is_foreign = foreign > max(english, 0.12 * len(words)) or not any(
-        word.isascii() for word in letters
+    if not tokens:
+        return False
+    words, letters, in_ascii, english, foreign, symbols = map(
+        sum, zip(*map(_token, tokens), strict=True)
     )
+    is_foreign = foreign > max(english, 0.12 * words) or not in_ascii
     is_code = symbols > max(english, 0.1 * len(tokens))
-    is_sparse = len(words) >= 60 and english < 0.015 * len(words) and len(set(words)) > 20
-    is_sparse = is_sparse and not sum(
-        any(tag in ("VBZ", "VBD", "VBP") for tag in s.tags) for s in sentences
-    ) > 0.8 * len(sentences)
-    return len(letters) >= 0.45 * len(words) and not (is_foreign or is_code or is_sparse)
+    is_sparse = (
+        words >= 60
+        and english < 0.015 * words
+        and len({token.lower() for token in tokens if is_word(token)}) > 20
+        and sum(not _FINITE_VERBS.isdisjoint(s.tags) for s in sentences) <= 0.8 * len(sentences)
+    )
+    return letters >= 0.45 * words and not (is_foreign or is_code or is_sparse)

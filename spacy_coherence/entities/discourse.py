@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple, TypeVar
+from itertools import islice
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
@@ -19,6 +20,14 @@ from .mentions import Mention, find_mentions
 T = TypeVar("T")
 
 
+class Referents(NamedTuple):
+    """What the built-in resolver makes of a sentence: a row of each array for each mention."""
+
+    traits: np.ndarray
+    features: np.ndarray
+    vectors: np.ndarray
+
+
 class ParsedSentence(NamedTuple):
     """A sentence with all that can be known of it without its neighbours."""
 
@@ -27,16 +36,39 @@ class ParsedSentence(NamedTuple):
     tags: tuple[str, ...]
     mentions: tuple[Mention, ...]
     encoding: Encoding | None
+    referents: Referents | None = None
+
+    @property
+    def states(self) -> np.ndarray | None:
+        return self.encoding.states if self.encoding else None
 
     @classmethod
     def of(cls, tree: Tree, encoding: Encoding | None = None) -> ParsedSentence:
-        words, tags = zip(*[(leaf.word, leaf.label) for leaf in tree.leaves()], strict=True)
+        leaves = tree.leaves()
+        words, tags = tuple([leaf.word for leaf in leaves]), tuple([leaf.label for leaf in leaves])
         return cls(tree, words, tags, find_mentions(tree), encoding)
 
 
 # For each mention of each sentence, its coreference chain or None.
 Chains = Sequence[Sequence[int | None]]
-Resolver = Callable[[Sequence[ParsedSentence]], Chains]
+
+
+class Resolver(Protocol):
+    def described(self, sentences: Sequence[ParsedSentence]) -> tuple[ParsedSentence, ...]:
+        """The sentences with all that the resolver needs of each by itself."""
+
+    def linker(self, sentences: Sequence[ParsedSentence]) -> Callable[[np.ndarray], np.ndarray]:
+        """From orders of described sentences to each mention's chain in each.
+
+        Mentions are counted through the sentences as given, and chains stay below that count.
+        """
+
+
+def _chains_of(sentences: Sequence[ParsedSentence], numbers: np.ndarray) -> Chains:
+    """One of a linker's rows, sentence by sentence. A mention alone is in no chain."""
+    is_linked = (np.bincount(numbers)[numbers] > 1).tolist()
+    flat = (n if linked else None for n, linked in zip(numbers.tolist(), is_linked, strict=True))
+    return [list(islice(flat, len(sentence.mentions))) for sentence in sentences]
 
 
 def gold_chains(sentences: Sequence[ParsedSentence]) -> Chains:
@@ -72,11 +104,17 @@ class Discourse:
         resolver: Resolver | None = None,
         encoder: str | None = None,
     ) -> Discourse:
-        parsed = tuple(sentences)
-        if chains is None and resolver:
-            chains = resolver(parsed)
+        parsed, linker = tuple(sentences), None
+        if resolver:
+            parsed = resolver.described(parsed)
+        if resolver and chains is None:
+            linker = resolver.linker(parsed)
+            chains = _chains_of(parsed, linker(np.arange(len(parsed))[None])[0])
         grid, entity_ids = _link(parsed, chains)
-        return cls(grid, name, parsed, entity_ids, chains, resolver, encoder)
+        discourse = cls(grid, name, parsed, entity_ids, chains, resolver, encoder)
+        if linker:
+            discourse.remember("linker", lambda: linker)
+        return discourse
 
     def __len__(self) -> int:
         return self.grid.n_sentences
@@ -114,9 +152,35 @@ class Discourse:
             self._memory[key] = compute()
         return self._memory[key]
 
-    def reordered(self, order: np.ndarray) -> Discourse:
-        """As `select`, but the last few orders are kept for the next model that scores them."""
-        return self.remember("reordered", lambda: lru_cache(32)(self.select))(tuple(order.tolist()))
+    def _chain_numbers(self, orders: np.ndarray) -> np.ndarray:
+        """The last few batches of orders are kept for the next model that scores them."""
+        resolver, sentences = self.resolver, self.sentences
+        assert resolver
+        linker = self.remember("linker", lambda: resolver.linker(sentences))
+
+        def link(packed: bytes) -> np.ndarray:
+            return linker(np.frombuffer(packed, np.int64).reshape(-1, len(sentences)))
+
+        cached = self.remember("chain numbers", lambda: lru_cache(4)(link))
+        return cached(orders.astype(np.int64).tobytes())
+
+    def relinked(self, orders: np.ndarray) -> np.ndarray:
+        """For each order, each mention's entity or -1, with the resolver's choices made again.
+
+        Mentions are counted through the text's own order. Entities stay below twice that count.
+        """
+        chains = self._chain_numbers(orders)
+        count = chains.shape[1]
+        heads = self.remember("heads", lambda: _head_numbers(self.sentences, count))
+        apart = chains + np.arange(len(orders))[:, None] * count
+        return np.where(np.bincount(apart.ravel())[apart] > 1, chains, heads)
+
+    def reordered(self, orders: np.ndarray) -> Iterator[Discourse]:
+        """As `select` for each order of a text with a resolver, without scoring its pairs again."""
+        for order, numbers in zip(orders.tolist(), self._chain_numbers(orders), strict=True):
+            chains = _chains_of(self.sentences, numbers)
+            sentences, own = [self.sentences[k] for k in order], [chains[k] for k in order]
+            yield Discourse.of(sentences, self.name, own, self.resolver, self.encoder)
 
     def select(self, order: Sequence[int] | np.ndarray) -> Discourse:
         """These sentences, in this order, as a new document."""
@@ -156,6 +220,14 @@ def head_key(mention: Mention) -> str | None:
     return None if mention.is_pronoun or mention.word.isdigit() else mention.word
 
 
+def _head_numbers(sentences: Sequence[ParsedSentence], first: int) -> np.ndarray:
+    numbers: dict[str, int] = {}
+    keys = (head_key(mention) for sentence in sentences for mention in sentence.mentions)
+    return np.array(
+        [-1 if key is None else first + numbers.setdefault(key, len(numbers)) for key in keys], int
+    )
+
+
 def _link(
     sentences: Sequence[ParsedSentence], chains: Chains | None
 ) -> tuple[EntityGrid, list[list[int]]]:
@@ -180,5 +252,7 @@ def _link(
 
 def _chain_name(mentions: Sequence[Mention]) -> str:
     """The commonest head, a name before a noun before a pronoun, in whatever order they come."""
+    if len(mentions) == 1:
+        return mentions[0].word
     counts = Counter((m.is_pronoun, not m.is_proper, m.word) for m in mentions)
     return min(counts, key=lambda head: (head[:2], -counts[head], head[2]))[2]

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..syntax.pieces import plain
 from .mentions import Mention
 
 MASCULINE, FEMININE, NEUTER, NO_GENDER = range(4)
 PLAIN, REFLEXIVE, POSSESSIVE = range(3)
+PLURAL_NOUNS = frozenset({"NNS", "NNPS"})
+_DOUBLE_QUOTES = frozenset({"``", "''", *'"“”„«»'})
 
 
 class Agreement(NamedTuple):
@@ -33,7 +34,8 @@ AGREEMENT = {
 
 def pronoun_agreement(mention: Mention) -> Agreement | None:
     """None unless the mention is a personal, possessive or reflexive pronoun."""
-    return AGREEMENT.get(mention.word) if mention.is_pronoun else None
+    agreement = AGREEMENT.get(mention.word)
+    return agreement if agreement and mention.is_pronoun else None
 
 
 def pronoun_kind(mention: Mention) -> int:
@@ -44,14 +46,14 @@ def pronoun_kind(mention: Mention) -> int:
 
 def is_plural(mention: Mention) -> bool:
     agreement = pronoun_agreement(mention)
-    return agreement.plural if agreement else mention.tag in ("NNS", "NNPS")
+    return agreement.plural if agreement else mention.tag in PLURAL_NOUNS
 
 
 def quoted_words(words: Sequence[str]) -> list[bool]:
     """Which words stand within double quotation marks, judged from this sentence alone."""
-    marks = [k for k, word in enumerate(words) if not word.isalpha() and plain(word) == '"']
-    if not marks:
+    if _DOUBLE_QUOTES.isdisjoint(words):
         return [False] * len(words)
+    marks = [k for k, word in enumerate(words) if word in _DOUBLE_QUOTES]
     first = marks[0]
     # A first mark that follows the end of a clause closes speech from an earlier sentence.
     inside = words[first] in ("''", "”") or (

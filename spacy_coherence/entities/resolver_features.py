@@ -1,8 +1,10 @@
-"""What the coreference resolver knows of mentions, and of pairs of them."""
+"""What the coreference resolver knows of a mention from its sentence alone."""
+
+from __future__ import annotations
 
 import zlib
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -10,37 +12,26 @@ import numpy as np
 from ..syntax.trees import PROPER_NOUNS, PUNCTUATION
 from ..syntax.words import FUNCTION_WORDS, stem
 from . import pronouns as pr
-from .discourse import ParsedSentence
+from .discourse import ParsedSentence, Referents
 from .mentions import Mention
 
 # What a word is known to denote.
 UNKNOWN, MAN, WOMAN, PERSON = range(4)
 
-_RECENT, _RECENT_PER_KEY, _MAX_WORDS = 36, 6, 30
+# A word's state is its embedding, then the encoder's last layer, each of this size.
+STATE_SIZE = 96
+# A mention's vector has four parts: the last layer at its head and at its first word, its head's
+# embedding, and the mean embedding of its words up to the head. Pairs are compared on three.
+N_PARTS, MEANINGS = 4, [0, 2, 3]
+_MAX_WORDS, _SET_BITS = 30, 62
 _PRONOUN_CLASSES = {
     agreement: k for k, agreement in enumerate(dict.fromkeys(pr.AGREEMENT.values()))
 }
-_N_CLASSES = len(_PRONOUN_CLASSES) + 7
-_DISTANCES = np.array([0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 36, 64, 128])
-# The number of values of each pair feature, in the order of `pair_features`.
-_PAIR_SIZES = (
-    14,
-    14 * 3,
-    _N_CLASSES**2,
-    4 * _N_CLASSES,
-    4 * _N_CLASSES,
-    16,
-    16,
-    4 * 4 * 3,
-    3 * 16,
-    16,
-    8,
-    5 * 3,
-    4 * 3,
-)
-N_PAIR_FEATURES = sum(_PAIR_SIZES)
+N_CLASSES = len(_PRONOUN_CLASSES) + 7
+_N_FEATURES = 17
 
 
+@lru_cache(maxsize=100_000)
 def word_key(word: str) -> int:
     return zlib.crc32(word.encode(errors="replace"))
 
@@ -66,6 +57,8 @@ def denotation(sentence: ParsedSentence, mention: Mention, lexicon: Mapping[int,
 
 def mention_span(sentence: ParsedSentence, mention: Mention) -> tuple[int, int]:
     """The mention's words as OntoNotes delimits them: whole names, and no final punctuation."""
+    if mention.is_pronoun:
+        return mention.head, mention.head + 1
     start, end = mention.node.start, mention.node.end
     while (
         not mention.is_phrase
@@ -79,22 +72,51 @@ def mention_span(sentence: ParsedSentence, mention: Mention) -> tuple[int, int]:
     return start, end
 
 
-def _mask(words: Sequence[str]) -> int:
-    """A set of words as bits, so that arrays can compare sets."""
-    return sum({1 << word_key(word) % 62 for word in words})
+def _bit(word: str) -> int:
+    """A set of words is a number's bits, so that arrays can compare sets."""
+    return 1 << word_key(stem(word)) % _SET_BITS
 
 
-class Described(NamedTuple):
-    """A text's mentions in order of their first words.
+class Traits(NamedTuple):
+    """What pairs of mentions are compared on: a column for each, in order of their first words.
 
-    places: Each one's sentence and index there. names: Its own features.
-    columns: What pairs are compared on. pairs: Rows of a mention and an earlier candidate.
+    head, initials, text: Hashes. content, modifiers, names, own: Sets of its words; the last
+    holds only the head.
     """
 
-    places: list[tuple[int, int]]
-    names: list[list[str]]
-    columns: np.ndarray
-    pairs: np.ndarray
+    sentence: np.ndarray
+    index_in_sentence: np.ndarray
+    start: np.ndarray
+    end: np.ndarray
+    kind: np.ndarray
+    denotes: np.ndarray
+    plural: np.ndarray
+    quoted: np.ndarray
+    role: np.ndarray
+    head: np.ndarray
+    initials: np.ndarray
+    text: np.ndarray
+    content: np.ndarray
+    modifiers: np.ndarray
+    names: np.ndarray
+    own: np.ndarray
+
+    def of(self, mentions: np.ndarray) -> Traits:
+        return Traits(*(column[mentions] for column in self))
+
+
+_N_TRAITS = len(Traits._fields) - 1
+_NO_REFERENTS = Referents(
+    np.zeros((0, _N_TRAITS), np.int64),
+    np.zeros((0, _N_FEATURES), np.int32),
+    np.zeros((0, N_PARTS * STATE_SIZE), np.float16),
+)
+
+
+def text_traits(sentences: Sequence[Referents]) -> tuple[Referents, Traits]:
+    text = Referents(*map(np.concatenate, zip(_NO_REFERENTS, *sentences, strict=True)))
+    sizes = np.array([len(each.traits) for each in sentences], int)
+    return text, Traits(np.arange(len(sentences)).repeat(sizes), *text.traits.T.copy())
 
 
 def _class(mention: Mention, first: str) -> int:
@@ -111,144 +133,81 @@ def _class(mention: Mention, first: str) -> int:
     return len(_PRONOUN_CLASSES) + kind
 
 
-def describe(sentences: Sequence[ParsedSentence], lexicon: Mapping[int, int]) -> Described:
-    places: list[tuple[int, int]] = []
-    names, columns = [], []
-    earlier: list[int] = []
-    counts: list[int] = []
-    by_key: dict[object, list[int]] = defaultdict(list)
-    for i, sentence in enumerate(sentences):
-        words, tags = [*map(str.lower, sentence.words), "", ""], [*sentence.tags, "", ""]
-        quoted = pr.quoted_words(sentence.words)
-        for k, m in sorted(
-            enumerate(sentence.mentions), key=lambda km: (km[1].node.start, -km[1].node.end)
-        ):
+def _wording(
+    words: Sequence[str], tags: Sequence[str], head: int, span: range
+) -> tuple[int, int, int, int, int]:
+    """A mention's `initials`, `text`, `content`, `modifiers` and `names`."""
+    inside = range(max(span.start, head - _MAX_WORDS), min(span.stop, head + _MAX_WORDS))
+    content = modifiers = names = 0
+    initials = ""
+    for k in inside:
+        if words[k] in FUNCTION_WORDS or tags[k] in PUNCTUATION:
+            continue
+        bit = _bit(words[k])
+        content |= bit
+        modifiers |= bit * (k < head)
+        if k <= head and tags[k] in PROPER_NOUNS:
+            names |= bit
+            initials += words[k][0]
+    text = " ".join([words[k] for k in inside if words[k] not in ("the", "'s")])
+    acronym = word_key(stem(initials)) if len(initials) > 1 else -1
+    return acronym, word_key(text), content, modifiers, names
+
+
+class Describer:
+    """lexicon: What words denote. vocabulary: The features that have weights, from row 1."""
+
+    def __init__(self, lexicon: Mapping[int, int], vocabulary: Sequence[str]) -> None:
+        self._lexicon = lexicon
+        self._rows = {name: k for k, name in enumerate(vocabulary, 1)}
+
+    def mentions(
+        self, sentence: ParsedSentence
+    ) -> Iterator[tuple[tuple[int, ...], list[str], tuple[int, int]]]:
+        """Each mention's traits, its named features, and its first word and head."""
+        words, tags = [*map(str.lower, sentence.words), ""], [*sentence.tags, "", "", ""]
+        quoted, mentions = pr.quoted_words(sentence.words), sentence.mentions
+        extents = [(m.node.start, -m.node.end, k) for k, m in enumerate(mentions)]
+        for *_, k in sorted(extents):
+            m = mentions[k]
             start, end = mention_span(sentence, m)
-            inside = range(max(start, m.head - _MAX_WORDS), min(end, m.head + _MAX_WORDS))
-            content = [
-                j for j in inside if words[j] not in FUNCTION_WORDS and tags[j] not in PUNCTUATION
-            ]
-            proper = [words[j] for j in content if tags[j] in PROPER_NOUNS and j <= m.head]
-            kind, denotes = _class(m, words[start]), denotation(sentence, m, lexicon)
+            kind, denotes = _class(m, words[start]), denotation(sentence, m, self._lexicon)
             head = kind if kind < len(_PRONOUN_CLASSES) else word_key(stem(m.word))
-            initials = (
-                word_key(stem("".join(word[0] for word in proper))) if len(proper) > 1 else -1
-            )
-            keys = {head, initials, *(word_key(stem(word)) for word in proper if m.is_proper)} - {
-                -1
-            }
-            number = len(places)
-            candidates = {
-                *range(max(0, number - _RECENT), number),
-                *(j for key in keys for j in by_key[key][-_RECENT_PER_KEY:]),
-            }
-            earlier += sorted(candidates)
-            counts.append(len(candidates))
-            seen = len(by_key[head])
-            for key in keys:
-                by_key[key].append(number)
-            places.append((i, k))
-            own = {
-                "head": m.word,
-                "tag": m.tag,
-                "class": kind,
-                "denotes": denotes,
-                "role": (m.role, m.is_full),
-                "first": words[start],
-                "first tag": tags[start],
-                "last tag": tags[end - 1],
-                "before": words[start - 1],
-                "tag before": tags[start - 1],
-                "two before": words[start - 2],
-                "after": words[end],
-                "tag after": tags[end],
-                "second tag after": tags[end + 1],
-                "third tag after": tags[min(end + 2, len(tags) - 1)],
-                "left": min(m.head - start, 5),
-                "right": min((end - m.head).bit_length(), 5),
-                "seen": min(seen.bit_length(), 4),
-                "sentence": (min(len(words).bit_length(), 6), tags[-3] == ".", i == 0),
-                "clause follows": (
-                    m.word == "it",
-                    not {"to", "that"}.isdisjoint(words[end : end + 5]),
-                ),
-            }
-            names.append([f"{name}={value}" for name, value in own.items()])
-            columns.append(
-                (
-                    i,
-                    start,
-                    end,
-                    kind,
-                    denotes,
-                    pr.is_plural(m),
-                    quoted[m.head],
-                    m.role,
-                    head,
-                    initials,
-                    seen,
-                    word_key(" ".join(words[j] for j in inside if words[j] not in ("the", "'s"))),
-                    _mask([stem(words[j]) for j in content]),
-                    _mask([stem(words[j]) for j in content if j < m.head]),
-                    _mask(proper),
-                    _mask([stem(m.word)]),
-                )
-            )
-    pairs = np.c_[np.repeat(np.arange(len(counts)), counts), earlier].astype(int)
-    return Described(places, names, np.array(columns, np.int64).reshape(-1, 16), pairs)
+            grammar = (kind, denotes, pr.is_plural(m), quoted[m.head], m.role, head)
+            wording = _wording(words, tags, m.head, range(start, end))
+            leads_to_clause = not {"to", "that"}.isdisjoint(words[end : end + 5])
+            names = [
+                f"head={m.word}",
+                f"tag={m.tag}",
+                f"class={kind}",
+                f"denotes={denotes}",
+                f"role={m.role} {m.is_full}",
+                f"first={words[start]}",
+                f"first tag={tags[start]}",
+                f"last tag={tags[end - 1]}",
+                f"before={words[start - 1]}",
+                f"tag before={tags[start - 1]}",
+                f"after={words[end]}",
+                f"tag after={tags[end]}",
+                f"second tag after={tags[end + 1]}",
+                f"third tag after={tags[end + 2]}",
+                f"left={min(m.head - start, 5)}",
+                f"right={min((end - m.head).bit_length(), 5)}",
+                f"clause follows={m.word == 'it'} {leads_to_clause}",
+            ]
+            yield (k, start, end, *grammar, *wording, _bit(m.word)), names, (start, m.head)
 
-
-def _relation(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    """Of two sets: 3 equal, 2 the first within the second, 1 the second within the first, or 0."""
-    return ((a & ~b) == 0) * 2 + ((b & ~a) == 0)
-
-
-def pair_features(columns: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-    """For each pair, one index into a table of `N_PAIR_FEATURES` rows for each feature."""
-    both = np.stack([columns[pairs[:, 0]].T, columns[pairs[:, 1]].T], 1)
-    (
-        sentence,
-        start,
-        end,
-        kind,
-        denotes,
-        plural,
-        quoted,
-        role,
-        head,
-        initials,
-        seen,
-        text,
-        content,
-        left,
-        proper,
-        own,
-    ) = both
-    is_pronoun = kind < len(_PRONOUN_CLASSES)
-    sort = np.where(is_pronoun[0], 0, 1 + (kind[0] == len(_PRONOUN_CLASSES)))
-    same_head, same_sentence = head[0] == head[1], sentence[0] == sentence[1]
-    match = np.where(
-        text[0] == text[1],
-        3,
-        np.where(same_head, 2, (initials[0] == head[1]) | (initials[1] == head[0])),
-    )
-    features = (
-        _DISTANCES.searchsorted(pairs[:, 0] - pairs[:, 1]),
-        _DISTANCES.searchsorted(sentence[0] - sentence[1]) * 3 + sort,
-        kind[0] * _N_CLASSES + kind[1],
-        kind[0] * 4 + denotes[1],
-        kind[0] * 4 + plural[0] * 2 + plural[1],
-        denotes[0] * 4 + denotes[1],
-        role[0] * 4 + role[1],
-        (match * 4 + _relation(left[0], left[1])) * 3 + sort,
-        sort * 16
-        + _relation(content[0], content[1]) * 4
-        + (own[0] & content[1] > 0) * 2
-        + (own[1] & content[0] > 0),
-        _relation(proper[0], proper[1]) * 4 + (proper[0] & proper[1] > 0) * 2 + (proper.min(0) > 0),
-        same_sentence
-        * (1 + (end[1] >= end[0]) * 4 + (start[0] - end[1]).clip(0, 3) % 4 * (end[1] < end[0])),
-        np.where(same_head, (seen[0] - seen[1]).clip(1, 4), 0) * 3 + sort,
-        (quoted[0] * 2 + quoted[1]) * 3 + sort,
-    )
-    return np.stack(features, 1) + np.cumsum([0, *_PAIR_SIZES[:-1]])
+    def __call__(self, sentence: ParsedSentence, states: np.ndarray) -> Referents:
+        if not sentence.mentions:
+            return _NO_REFERENTS
+        traits, names, places = zip(*self.mentions(sentence), strict=True)
+        first, head = np.array(places).T
+        embedded, last = states[:, :STATE_SIZE], states[:, STATE_SIZE:]
+        words = np.arange(len(states))
+        opening = ((first[:, None] <= words) & (words <= head[:, None])).astype(np.float32)
+        means = opening @ embedded.astype(np.float32) / opening.sum(1, keepdims=True)
+        parts = [last[head], last[first], embedded[head], means.astype(np.float16)]
+        features = [[self._rows.get(name, 0) for name in own] for own in names]
+        return Referents(
+            np.array(traits, np.int64), np.array(features, np.int32), np.concatenate(parts, 1)
+        )

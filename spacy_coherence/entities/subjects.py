@@ -5,13 +5,13 @@ forms and its pronouns are one entity, a noun is one with its plural, and other 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ..syntax.trees import NOUNS, PROPER_NOUNS
-from ..syntax.words import FUNCTION_WORDS, stem, word_set
+from ..syntax.words import FUNCTION_WORDS, word_set
 from .discourse import Chains, Discourse, ParsedSentence, grid_of
 from .mentions import Mention
-from .pronouns import AGREEMENT, FEMININE, MASCULINE, pronoun_agreement
+from .pronouns import AGREEMENT, FEMININE, MASCULINE, PLURAL_NOUNS, pronoun_agreement
 
 # Tagged as nouns, but they name nothing that a text could be about.
 _EMPTY_NOUNS = FUNCTION_WORDS | word_set(
@@ -37,17 +37,19 @@ def _name(sentence: ParsedSentence, mention: Mention) -> str | None:
     return " ".join(sentence.words[start:end])
 
 
-def _nouns(sentences: Sequence[ParsedSentence]) -> dict[_Place, str]:
+def _nouns(
+    sentences: Sequence[ParsedSentence], singular: Callable[[str], str]
+) -> dict[_Place, str]:
     """Each noun's own label: its name, or the shortest form of the noun in the text."""
     labels: dict[_Place, str] = {}
     forms: dict[str, dict[_Place, str]] = defaultdict(dict)
     for i, sentence in enumerate(sentences):
         for k, mention in enumerate(sentence.mentions):
-            is_word = any(map(str.isalpha, mention.word))
-            if mention.tag not in NOUNS or mention.word in _EMPTY_NOUNS or not is_word:
+            word = mention.word
+            if mention.tag not in NOUNS or word in _EMPTY_NOUNS or not any(map(str.isalpha, word)):
                 continue
             if not mention.is_proper:
-                forms[stem(mention.word)][i, k] = mention.word
+                forms[singular(word) if mention.tag in PLURAL_NOUNS else word][i, k] = word
             elif name := _name(sentence, mention):
                 labels[i, k] = name
     for uses in forms.values():
@@ -79,9 +81,11 @@ def _label_chain(chain: dict[_Place, Mention], labels: dict[_Place, str]) -> Non
             latest = labels.get(place, latest)
 
 
-def subjects(sentences: Sequence[ParsedSentence], chains: Chains) -> Discourse:
+def subjects(
+    sentences: Sequence[ParsedSentence], chains: Chains, singular: Callable[[str], str]
+) -> Discourse:
     """The text with these entities in its grid, each under the label to show."""
-    labels = _nouns(sentences)
+    labels = _nouns(sentences, singular)
     members: dict[int, dict[_Place, Mention]] = defaultdict(dict)
     for i, (sentence, row) in enumerate(zip(sentences, chains, strict=True)):
         for k, (mention, chain) in enumerate(zip(sentence.mentions, row, strict=True)):

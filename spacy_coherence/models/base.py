@@ -47,6 +47,8 @@ class Scorer:
         if not self.n or not len(orders):
             return np.zeros(len(orders))
         self.expect(len(orders))
+        if orders.size <= _CELLS_AT_ONCE:
+            return self.score(orders)
         return np.concatenate([self.score(batch) for batch in in_batches(orders, self.n)])
 
     def inserted(self, moved: np.ndarray) -> np.ndarray:
@@ -154,11 +156,17 @@ class Model(ABC):
             return scorer
 
         def resolved_again(orders: np.ndarray) -> np.ndarray:
-            return np.array(
-                [self._prepare(discourse.reordered(order)).original() for order in orders]
-            )
+            if np.array_equal(orders, identity(scorer.n)):
+                return scorer(orders)
+            mentions = sum(map(len, discourse.entity_ids))
+            batches = in_batches(orders, mentions)
+            return np.concatenate([self._score_relinked(discourse, each) for each in batches])
 
         return Scorer(scorer.n, scorer.events, resolved_again)
+
+    def _score_relinked(self, discourse: Discourse, orders: np.ndarray) -> np.ndarray:
+        """Scores with each order's own coreference. Some models do all the orders at once."""
+        return np.array([self._prepare(text).original() for text in discourse.reordered(orders)])
 
     def text_score(self, discourse: Discourse) -> float:
         """A score for comparing different texts: a log probability is taken per event."""

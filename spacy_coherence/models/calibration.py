@@ -6,7 +6,7 @@ are judged a stretch at a time, and the gain is taken as a share of that of well
 of the same length.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache
 from itertools import permutations
 
@@ -30,9 +30,9 @@ def stretch_bounds(n: int) -> list[int]:
 
 
 def stretches(discourse: Discourse) -> list[Discourse]:
-    bounds = stretch_bounds(len(discourse))
-    if len(bounds) <= 2:
+    if len(discourse) <= LENGTHS[-1]:
         return [discourse]
+    bounds = stretch_bounds(len(discourse))
     return [discourse.select(range(a, b)) for a, b in zip(bounds, bounds[1:], strict=False)]
 
 
@@ -44,19 +44,24 @@ def _baseline_orders(n: int) -> np.ndarray:
     return np.vstack([orders, orders[:, ::-1]])
 
 
+def trial_orders(discourse: Discourse) -> np.ndarray:
+    """The text's own order, then the shuffles that it is compared with."""
+    n = len(discourse)
+    return np.concatenate([identity(n), discourse.canonical_order[_baseline_orders(n)]])
+
+
+def gains_of(scores: np.ndarray, n: int) -> np.ndarray:
+    """scores: Of the trial orders, along the last axis."""
+    return np.asarray((scores - scores[..., 1:].mean(-1, keepdims=True)) / n)
+
+
 def gains(scorer: Scorer, discourse: Discourse) -> np.ndarray:
     """The gain of the text's own order, then that of each shuffle."""
-    n = len(discourse)
-    scores = scorer(np.vstack([identity(n), discourse.canonical_order[_baseline_orders(n)]]))
-    return (scores - scores[1:].mean()) / n
-
-
-def _along_lengths(n: int, values: Sequence[float]) -> float:
-    return float(np.interp(np.log(n), np.log(LENGTHS), values))
+    return gains_of(scorer(trial_orders(discourse)), len(discourse))
 
 
 def typical_gain(calibration: Calibration, n: int) -> float:
-    return _along_lengths(n, calibration.typical)
+    return float(np.interp(np.log(n), np.log(LENGTHS), calibration.typical))
 
 
 def probability(calibration: Calibration, share: float) -> float:

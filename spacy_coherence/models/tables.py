@@ -12,7 +12,7 @@ _AT_ONCE = 2048
 def positions(orders: np.ndarray) -> np.ndarray:
     """For each order, where each sentence stands."""
     places = np.empty_like(orders)
-    np.put_along_axis(places, orders, np.arange(orders.shape[1]), 1)
+    places[np.arange(len(orders))[:, None], orders] = np.arange(orders.shape[1])
     return places
 
 
@@ -24,6 +24,11 @@ def padded(orders: np.ndarray, before: int, after: int = 0) -> np.ndarray:
     return result
 
 
+def group_starts(groups: np.ndarray) -> np.ndarray:
+    """Where each run of equal numbers begins, in an array that is not empty."""
+    return np.concatenate([[True], groups[1:] != groups[:-1]]).nonzero()[0]
+
+
 def earliest(orders: np.ndarray, sentences: np.ndarray, groups: np.ndarray) -> np.ndarray:
     """For each order and group, the index of the member whose sentence comes first.
 
@@ -32,13 +37,12 @@ def earliest(orders: np.ndarray, sentences: np.ndarray, groups: np.ndarray) -> n
     if not len(groups):
         return np.zeros((len(orders), 0), int)
     keys = positions(orders)[:, sentences] * len(groups) + np.arange(len(groups))
-    starts = np.flatnonzero(np.diff(groups, prepend=-1))
-    return np.asarray(np.minimum.reduceat(keys, starts, 1) % len(groups))
+    return np.asarray(np.minimum.reduceat(keys, group_starts(groups), 1) % len(groups))
 
 
 def ragged(starts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Lay the ranges [start, start + count) end to end: each element's range, and the element."""
-    owners = np.repeat(np.arange(len(counts)), counts)
+    owners = np.arange(len(counts)).repeat(counts)
     return owners, np.arange(len(owners)) + (starts - counts.cumsum() + counts)[owners]
 
 

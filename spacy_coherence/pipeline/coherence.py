@@ -102,7 +102,7 @@ class Coherence(Component):
 
     def discourses(self, docs: Sequence[Doc]) -> Iterator[Discourse]:
         """Each Doc as the models read it, parsed and linked now if it was not before."""
-        for doc, sentences in zip(docs, self._parsing(docs), strict=True):
+        for doc, sentences in zip(docs, self._parsing(docs, self._linking.tap), strict=True):
             yield self._linking(doc, sentences)
 
     def discourse(self, doc: Doc) -> Discourse:

@@ -25,7 +25,7 @@ class CoherenceEntities(Component):
 
     @one_blas_thread()
     def annotate(self, docs: Sequence[Doc]) -> None:
-        for doc, sentences in zip(docs, self._parsing(docs), strict=True):
+        for doc, sentences in zip(docs, self._parsing(docs, self._linking.tap), strict=True):
             self._linking(doc, sentences)
 
     def to_files(self) -> storage.Files:

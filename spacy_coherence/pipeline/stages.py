@@ -11,10 +11,10 @@ from spacy.tokens import Doc
 from .. import storage
 from ..entities.discourse import Chains, Discourse, ParsedSentence, gold_chains
 from ..entities.mentions import ROLE_SYMBOLS
-from ..entities.resolver import CoreferenceModel, bundled_resolver
+from ..entities.resolver import CoreferenceModel, bundled_resolver, resolver_from_files
 from ..errors import CoherenceError
 from ..syntax.benepar_parser import BeneparParser, host_trees, make_getters_picklable
-from ..syntax.encoder import Encoder, bundled_encoder, load_encoder
+from ..syntax.encoder import Encoder, Tap, bundled_encoder, load_encoder
 from ..syntax.sentences import find_prose
 from . import state
 from .clusters import cluster_chains, has_clusters
@@ -47,13 +47,15 @@ class Parsing:
     def from_files(self, files: storage.Files) -> None:
         self.encoder = load_encoder(storage.subfolder(files, "encoder"))
 
-    def __call__(self, docs: Sequence[Doc]) -> Iterator[list[ParsedSentence] | None]:
+    def __call__(
+        self, docs: Sequence[Doc], tap: Tap | None = None
+    ) -> Iterator[list[ParsedSentence] | None]:
         """For each Doc its sentences, or None if it had trees already, which are kept."""
         found = [
             None if state.stored(doc) else find_prose(doc, state.given_blocks(doc)) for doc in docs
         ]
         outputs = self.encoder(
-            [s.words for prose in found if prose for s in prose.sentences], self.threads
+            [s.words for prose in found if prose for s in prose.sentences], self.threads, tap
         )
         for doc, prose in zip(docs, found, strict=True):
             if prose is None:
@@ -72,6 +74,11 @@ class Parsing:
             yield list(map(ParsedSentence.of, trees, encodings))
 
 
+def _as_lists(chains: Chains | None) -> list[list[int | None]]:
+    """A DocBin gives back tuples."""
+    return [list(row) for row in chains or ()]
+
+
 class Linking:
     """Gives a parsed Doc its mentions and entities. With no option named, a Doc's own are kept."""
 
@@ -86,6 +93,11 @@ class Linking:
     def resolver(self) -> CoreferenceModel:
         return bundled_resolver()
 
+    @property
+    def tap(self) -> Tap | None:
+        """What to ask of the encoder while it parses, which saves a second pass."""
+        return self.resolver.tap if self.coreference == "builtin" else None
+
     def to_files(self) -> storage.Files:
         return (
             storage.nest("coreference", self.resolver.to_files())
@@ -95,7 +107,7 @@ class Linking:
 
     def from_files(self, files: storage.Files) -> None:
         if self.coreference == "builtin" and (saved := storage.subfolder(files, "coreference")):
-            self.resolver = CoreferenceModel.from_files(saved)
+            self.resolver = resolver_from_files(saved)
 
     def _chains(
         self, doc: Doc, option: str, sentences: Sequence[ParsedSentence]
@@ -114,7 +126,7 @@ class Linking:
                     'document has none. Use "same_head" or "builtin"'
                 )
             return chains, 0
-        return (self.resolver(sentences) if option == "builtin" else None), 0
+        return None, 0
 
     def __call__(self, doc: Doc, sentences: Sequence[ParsedSentence] | None = None) -> Discourse:
         record: dict[str, Any] = state.stored(doc)
@@ -123,12 +135,14 @@ class Linking:
         is_new = record.get("coreference") != option
         if is_new or self.coreference == "spans":  # Clusters may have changed since.
             chains, skipped = self._chains(doc, option, sentences)
-            is_new = is_new or chains != [list(row) for row in record["chains"]]
-            if is_new:
-                record = state.store_chains(doc, option, chains, skipped)
-        resolver = self.resolver if option == "builtin" else None
-        discourse = Discourse.of(sentences, "", record["chains"], resolver, record["encoder"])
-        if is_new:
+        else:
+            chains, skipped = record["chains"], record["skipped_mentions"]
+        if option == "builtin":
+            discourse = Discourse.of(sentences, resolver=self.resolver, encoder=record["encoder"])
+        else:
+            discourse = Discourse.of(sentences, chains=chains, encoder=record["encoder"])
+        if is_new or _as_lists(discourse.chains) != _as_lists(record["chains"]):
+            state.store_chains(doc, option, discourse.chains, skipped)
             span, names = state.WordSpans(doc), discourse.grid.entities
             doc.spans[state.MENTIONS] = [
                 span(

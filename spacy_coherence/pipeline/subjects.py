@@ -8,7 +8,14 @@ from ..entities.subjects import subjects
 from . import state
 
 
+def _singular(noun: str) -> str:
+    from ..assessment.indices.dictionary import base_form
+
+    return base_form(noun, "NOUN", looks_uninflected=False)
+
+
 def subjects_of(doc: Doc) -> Discourse:
     """From the Doc's own coreference, or else the bundled resolver's. The Doc is not changed."""
     sentences = state.parsed_sentences(doc)
-    return subjects(sentences, state.stored(doc).get("chains") or bundled_resolver()(sentences))
+    chains = state.stored(doc).get("chains") or bundled_resolver()(sentences)
+    return subjects(sentences, chains, _singular)

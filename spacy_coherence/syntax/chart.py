@@ -28,10 +28,10 @@ def _not_spans(n_fences: int) -> np.ndarray:
 def best_brackets(starts: np.ndarray, ends: np.ndarray, scores: np.ndarray) -> list[int]:
     """Indices of the heaviest set of spans in which no two cross; every score is positive."""
     crosses = (starts[:, None] < starts) & (starts < ends[:, None]) & (ends[:, None] < ends)
+    if not crosses.any():
+        return list(range(len(starts)))
     contested = crosses.any(0) | crosses.any(1)
     chosen: list[int] = np.flatnonzero(~contested).tolist()
-    if len(chosen) == len(starts):
-        return chosen
     # CKY, over only the spans that compete and the points at which they start or end.
     rivals = np.flatnonzero(contested)
     points, places = np.unique([starts[rivals], ends[rivals]], return_inverse=True)

@@ -21,10 +21,12 @@ class Encoding(NamedTuple):
     marks: A row for each word. The first columns say how it is used, beginning with the log odds
         that this is the first of its uses and that the reader has met it already. The last two are
         the log odds that a full stop is missing before it, and that the wording breaks there.
+    states: A row for each word, if a `Tap` asked for them. They are not stored.
     """
 
     vector: np.ndarray
     marks: np.ndarray
+    states: np.ndarray | None = None
 
     def to_bytes(self) -> bytes:
         return self.vector.astype("<f2").tobytes() + self.marks.astype("<f2").tobytes()

@@ -14,7 +14,6 @@ _PREFERRED = {
 _FALLBACK = {"NP": {"CD", "JJ", "ADJP", "NX", "NML"}, "VP": VERBS | {"TO", "MD"}, "SBAR": {"S"}}
 
 
-@lru_cache(maxsize=4096)
 def _rank(parent: str, child: str, is_word: bool) -> tuple[int, bool]:
     """The child's class, lowest best, and whether the leftmost of that class wins."""
     # Named-entity nodes, such as `person`, are the only labels in lower case.
@@ -30,15 +29,21 @@ def _rank(parent: str, child: str, is_word: bool) -> tuple[int, bool]:
     return (5 if child == "PP" else 4), False
 
 
+@lru_cache(maxsize=20_000)
+def _head_among(parent: str, children: tuple[tuple[str, bool], ...]) -> int:
+    best, found = 7, 0
+    for k, child in enumerate(children):
+        rank, leftmost = _rank(parent, *child)
+        if rank < best or rank == best and not leftmost:
+            best, found = rank, k
+    return found
+
+
 def head_index(node: Tree) -> int:
     """The index of a phrase's head child."""
-    best, found = 7, 0
-    if len(node.children) > 1:
-        for k, child in enumerate(node.children):
-            rank, leftmost = _rank(node.label, child.label, not child.children)
-            if rank < best or rank == best and not leftmost:
-                best, found = rank, k
-    return found
+    if len(node.children) < 2:
+        return 0
+    return _head_among(node.label, tuple([(c.label, not c.children) for c in node.children]))
 
 
 def head_path(node: Tree) -> list[Tree]:

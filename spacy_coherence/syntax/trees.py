@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 ROOT = "S1"
 PUNCTUATION = frozenset({",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"})
@@ -21,6 +22,7 @@ _ESCAPED = re.compile("|".join(map(re.escape, _UNESCAPES)))
 Bracket = tuple[int, int, Sequence[str]]
 
 
+@lru_cache(maxsize=100_000)
 def escape(word: str) -> str:
     """Spell a word so that it is one token of the bracket format."""
     return word if word.isalnum() else _SPECIAL.sub(lambda m: _ESCAPES.get(m[0], "_"), word)
@@ -63,7 +65,14 @@ class Tree:
 
     def leaves(self) -> list[Tree]:
         """The tagged words, in order."""
-        return [node for node in self.nodes() if not node.children]
+        found, stack = [], [self]
+        while stack:
+            node = stack.pop()
+            if node.children:
+                stack += node.children[::-1]
+            else:
+                found.append(node)
+        return found
 
     def words(self) -> list[str]:
         return [leaf.word for leaf in self.leaves()]
@@ -72,7 +81,7 @@ class Tree:
         label = self.label if self.chain is None else f"{self.label}#-{self.chain}"
         if not self.children:
             return f"({label} {escape(self.word)})"
-        return f"({label} {' '.join(map(Tree.__str__, self.children))})"
+        return f"({label} {' '.join([child.__str__() for child in self.children])})"
 
     __repr__ = __str__
 

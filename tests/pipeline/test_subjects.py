@@ -43,5 +43,10 @@ def test_a_narrator_is_an_entity_and_empty_words_are_not(parsed):
     assert chains(doc) == {"I": ["I", "my"]}
 
 
+def test_plurals_are_found_by_the_dictionary(parsed):
+    found = chains(parsed("A child drew a plane. The other children made plans."))
+    assert found == {"child": ["child", "children"], "plane": ["plane"], "plans": ["plans"]}
+
+
 def test_a_text_without_sentences_has_no_entities(parsed):
     assert chains(parsed("")) == {}

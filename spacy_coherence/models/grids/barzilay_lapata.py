@@ -47,7 +47,7 @@ def transition_shares(
 ) -> np.ndarray:
     """A row of features for each order, with coreference resolved again if it can be."""
     texts = (
-        [(discourse.reordered(order), identity(len(order))) for order in orders]
+        [(text, identity(len(text))) for text in discourse.reordered(orders)]
         if discourse.resolver
         else [(discourse, orders)]
     )

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...entities.discourse import Discourse
 from ...entities.grid import EntityGrid
 from ...entities.mentions import ABSENT, ROLE_SYMBOLS
 from ..base import Scorer, in_batches
@@ -27,6 +28,21 @@ def history_symbols(code: int, length: int) -> list[str]:
 def history_digits(length: int) -> np.ndarray:
     """Every history's symbols, the earliest first."""
     return np.arange(N_SYMBOLS**length)[:, None] // N_SYMBOLS ** np.arange(length)[::-1] % N_SYMBOLS
+
+
+def side_by_side(discourse: Discourse, orders: np.ndarray) -> tuple[EntityGrid, np.ndarray]:
+    """The grids of these orders, each with its own coreference, as one; and each column's order."""
+    n, entities = len(discourse), discourse.relinked(orders)
+    mentions = [(i, m.role) for i, s in enumerate(discourse.sentences) for m in s.mentions]
+    sentence, role = np.array(mentions, int).reshape(-1, 2).T
+    stride = 2 * len(mentions) + 1
+    columns = entities + np.arange(len(orders))[:, None] * stride
+    keys = np.sort(((columns * n + positions(orders)[:, sentence]) * 4 + role)[entities >= 0])
+    keys = keys[np.diff(keys >> 2, append=-1) != 0]  # The most prominent role in each cell
+    column, place = np.divmod(keys >> 2, n)
+    is_new = np.diff(column, prepend=-1) != 0
+    cells = np.stack([is_new.cumsum() - 1, place, keys & 3], 1)
+    return EntityGrid(("",) * int(is_new.sum()), n, cells), column[is_new] // stride
 
 
 @dataclass(frozen=True)
@@ -52,31 +68,32 @@ class Columns:
         entity, sentence, role = self.grid.cells.T
         # Each column gets a cell at place 0, before the text; sorting then puts its cells in order.
         keys = (entity * (n + 1) + positions(orders)[:, sentence] + 1) * 4 + role
-        opening = np.broadcast_to(np.arange(n_entities) * (n + 1) * 4, (len(orders), n_entities))
-        keys = np.sort(np.hstack([opening, keys]))
+        opening = np.tile(np.arange(n_entities) * (n + 1) * 4, (len(orders), 1))
+        keys = np.concatenate([opening, keys], 1)
+        keys.sort()
         role, place = keys & 3, (keys >> 2) % (n + 1)
         entity = (keys[0] >> 2) // (n + 1)
+        following = np.arange(1, len(entity) + 1) % len(entity)
         is_first = place[0] == 0
-        is_last = np.roll(is_first, -1)
-        gap = np.where(is_last, n + 1, np.roll(place, -1, 1)) - place - 1
+        is_last = is_first[following]
+        gap = np.where(is_last, n + 1, place.take(following, 1)) - place - 1
         if self.stops is not None:
             gap[:, is_last & self.stops[entity]] = 0
         if self.classes is None:
             earlier = np.arange(len(entity)) - np.flatnonzero(is_first)[entity]
-            base = earlier.clip(max=self.most_earlier) * size
+            base = np.minimum(earlier, self.most_earlier) * size
         else:
             base = self.classes[entity] * size
 
-        shift = (N_SYMBOLS ** np.arange(h + 1))[gap.clip(max=h)]
+        shift = (N_SYMBOLS ** np.arange(h + 1)).take(gap, mode="clip")
         after = np.where(is_first, size - 1, role % size)  # The history just after each cell
         for _ in range(h - 1):
-            after = np.where(
-                is_first, size - 1, (np.roll(after * shift, 1, 1) * N_SYMBOLS + role) % size
-            )
+            before = (after * shift).take(following - 2, 1, mode="wrap")
+            after = np.where(is_first, size - 1, (before * N_SYMBOLS + role) % size)
         for distance in range(h):
             yield (base + after * N_SYMBOLS**distance % size) * N_SYMBOLS + ABSENT, gap > distance
-        yield np.broadcast_to(base * N_SYMBOLS + ABSENT, gap.shape), (gap - h).clip(min=0)
-        outcome = np.where(is_last, EDGE, np.roll(role, -1, 1))
+        yield np.broadcast_to(base * N_SYMBOLS + ABSENT, gap.shape), np.maximum(gap - h, 0)
+        outcome = np.where(is_last, EDGE, role.take(following, 1))
         counted = np.broadcast_to(~is_last | self.closed, gap.shape)
         yield (base + after * shift % size) * N_SYMBOLS + outcome, counted
 
@@ -89,6 +106,15 @@ class Columns:
             for indices, counts in self.events(orders):
                 total += np.bincount((indices + rows).ravel(), counts.ravel(), len(total))
         return total.reshape(len(orders), n_classes, -1, N_SYMBOLS)
+
+    def column_scores(self, table: np.ndarray) -> np.ndarray:
+        """Each entity's part in the score of the grid's own order."""
+        if not self.grid.entities:
+            return np.zeros(0)
+        events = self.events(np.arange(self.grid.n_sentences)[None])
+        terms = np.sum([table.take(at[0]) * count[0] for at, count in events], 0)
+        sizes = self.grid.occurrences + 1
+        return np.asarray(np.add.reduceat(terms, sizes.cumsum() - sizes))
 
     def _windows(self, table: np.ndarray, classes: np.ndarray) -> WindowTable:
         """The score of every run of history + 1 sentences, summed over entities."""

@@ -11,7 +11,7 @@ from ...entities.discourse import Discourse
 from ...entities.grid import EntityGrid
 from .. import base
 from ..orders import identity
-from .columns import EDGE, N_SYMBOLS, Columns, history_symbols
+from .columns import EDGE, N_SYMBOLS, Columns, history_symbols, side_by_side
 
 Generativity = Annotated[
     Literal["NOT_GEN", "SLIGHTLY_GEN", "MORE_GEN", "REALLY_GEN"],
@@ -66,6 +66,11 @@ class NaiveGrid(base.Model):
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         return _columns(discourse.grid, self.settings).scorer(self._log_probabilities)
+
+    def _score_relinked(self, discourse: Discourse, orders: np.ndarray) -> np.ndarray:
+        grid, owners = side_by_side(discourse, orders)
+        scores = _columns(grid, self.settings).column_scores(self._log_probabilities)
+        return np.bincount(owners, scores, len(orders))
 
     def parameters(self) -> Iterator[str]:
         outcomes = {"S": 3, "O": 2, "X": 1, "-": 0}

@@ -1,22 +1,38 @@
 """What the neural model makes of one text: the layer's outputs, and the score of any order."""
 
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from ...entities.discourse import Discourse
 from ...syntax.encoding import IS_FIRST, IS_KNOWN, MARK_SIZE, USE_SIZE, VECTOR_SIZE
 from ..base import Arrays, Scorer
-from ..tables import PairTable
+from ..tables import PairTable, group_starts
 from . import pair_layer as layer
 
 # An order's score is a blend of terms, weighted on held-out texts. The terms: each of a sentence's
 # traits when it is first, when last, and by how late it stands; three for the first use of each
 # word; one for each distance between two sentences; and how well neighbours follow each other.
 _N_TRAITS = 10
-_CUTS = np.cumsum([3 * _N_TRAITS, 3, layer.N_DISTANCES])
+_ENDS = list(accumulate([3 * _N_TRAITS, 3, layer.N_DISTANCES, 1], initial=0))
+_CUTS = list(map(slice, _ENDS, _ENDS[1:]))
 # The blend that the layer itself is trained under.
 PLAIN_BLEND = np.r_[np.eye(3, _N_TRAITS).ravel(), 1, 0, 0, np.ones(layer.N_DISTANCES), 0]
+
+
+class _Pool:
+    """Sums rows by their rising owners, as a sparse matrix would, without scipy's slow import."""
+
+    def __init__(self, owners: np.ndarray, size: int) -> None:
+        self._owners, self._size = owners, size
+
+    def __matmul__(self, rows: np.ndarray) -> np.ndarray:
+        sums = np.zeros((self._size, rows.shape[1]))
+        if len(rows):
+            starts = group_starts(self._owners)
+            sums[self._owners[starts]] = np.add.reduceat(rows, starts)
+        return sums
 
 
 class Reading:
@@ -27,8 +43,6 @@ class Reading:
     """
 
     def __init__(self, weights: Arrays, discourse: Discourse) -> None:
-        from scipy.sparse import csr_array
-
         encodings = [s.encoding for s in discourse.sentences if s.encoding]
         self.n = n = len(discourse)
         vectors = np.array([e.vector for e in encodings], float).reshape(n, VECTOR_SIZE)
@@ -39,15 +53,10 @@ class Reading:
 
         def compute(earlier: np.ndarray, later: np.ndarray) -> np.ndarray:
             links = shared.links(earlier, later)
-            bounds, count = (
-                np.searchsorted(links.pair, np.arange(len(earlier) + 1)),
-                len(links.pair),
-            )
-            pool = csr_array((np.ones(count), np.arange(count), bounds), (len(earlier), count))
-            return text.pairs(earlier, later, links, pool)
+            return text.pairs(earlier, later, links, _Pool(links.pair, len(earlier)))
 
         self.singles, self.topics, self.pairs = text.singles, text.topics, PairTable(n, n, compute)
-        self._uses = np.c_[text.as_first, self.marks[:, [IS_FIRST, IS_KNOWN]]]
+        self._uses = np.column_stack([text.as_first, self.marks[:, [IS_FIRST, IS_KNOWN]]])
 
     @cached_property
     def _traits(self) -> np.ndarray:
@@ -55,20 +64,22 @@ class Reading:
         words = self.shared.distinct
         sizes = np.bincount(words.sentence, minlength=self.n)
         recurring = np.bincount(words.sentence, words.holders > 1, self.n)
-        return np.c_[
+        columns = [
             self.singles,
             5 * self.topics @ self.topics.sum(0) / max(self.n, 1),
             np.log([len(sentence) for sentence in self._sentences]),
             np.log1p(
-                [sum(word[0].isupper() for word in sentence[1:]) for sentence in self._sentences]
+                [len([word for word in each[1:] if word[0].isupper()]) for each in self._sentences]
             ),
             np.log1p(recurring),
             np.log1p(np.bincount(words.sentence, (words.holders - 1) * 4 / max(self.n, 1), self.n)),
-            np.bincount(words.sentence, self.marks[words.row, IS_KNOWN], self.n) / sizes.clip(1),
+            np.bincount(words.sentence, self.marks[words.row, IS_KNOWN], self.n)
+            / np.maximum(sizes, 1),
         ]
+        return np.column_stack(columns)
 
     def scorer(self, blend: np.ndarray) -> Scorer:
-        by_place, by_use, by_distance, (by_following,) = np.split(blend, _CUTS)
+        by_place, by_use, by_distance, (by_following,) = (blend[cut] for cut in _CUTS)
         first, last, lateness = by_place.reshape(3, -1) @ self._traits.T
         as_first, slope = self._uses @ by_use, np.linspace(-1, 1, self.n)
 

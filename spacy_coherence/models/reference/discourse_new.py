@@ -1,8 +1,9 @@
 """The conditional discourse-new model (Elsner and Charniak, 2008)."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any
+from functools import cached_property, lru_cache
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -10,49 +11,84 @@ from pydantic import Field
 from ...entities.discourse import Discourse
 from ...entities.mentions import Mention
 from ...errors import CoherenceError
-from ...syntax.heads import head_path
 from ...syntax.trees import PROPER_NOUNS, Tree
 from .. import base, linear
-from .new_and_old import OLD, SINGLETON, NounPhrase, first_mention_scorer, noun_phrases
+from .new_and_old import (
+    NEW,
+    OLD,
+    SINGLETON,
+    NounPhrase,
+    first_mention_scorer,
+    first_mentions,
+    noun_phrases,
+)
 
 _MAX_COUNTED = 12
+_ARTICLES = {"the": "the", "a": "a/an", "an": "a/an"}
 
 
 def modifiers(mention: Mention) -> tuple[list[Tree], list[Tree]]:
     """The children beside the head, at every level: the left ones and the right, each outward."""
-    left, right = [], []
-    for node in reversed(head_path(mention.node)[:-1]):
-        left += [child for child in reversed(node.children) if child.end <= mention.head]
-        right += [child for child in node.children if child.start > mention.head]
-    return left, right
+    left: list[Tree] = []
+    right: list[Tree] = []
+    node, head = mention.node, mention.head
+    while children := node.children:
+        k = 0
+        while children[k].end <= head:
+            k += 1
+        left += children[:k]
+        right += children[:k:-1]
+        node = children[k]
+    return left[::-1], right[::-1]
 
 
-def _features(mention: Mention) -> list[str]:
+class _Form(NamedTuple):
+    """All that a phrase's features depend on. Few forms are common."""
+
+    before: int
+    after: int
+    tag: str
+    left: tuple[str, ...]
+    right: tuple[str, ...]
+    others: tuple[str, ...]
+
+
+def _form(mention: Mention) -> _Form:
     node = mention.node
     left, right = modifiers(mention)
-    counts = node.end - node.start, mention.head - node.start, node.end - mention.head - 1
-    features = [
-        "bias",
-        f"words={min(counts[0], _MAX_COUNTED)}",
-        f"words before={min(counts[1], _MAX_COUNTED)}",
-        f"words after={min(counts[2], _MAX_COUNTED)}",
-        f"head={mention.tag}",
-        *(f"before={child.label}" for child in left),
-        *(f"after={child.label}" for child in right),
-    ]
-    for child in left:
-        if child.label == "DT" and child.word.lower() in ("the", "a", "an"):
-            features.append("the" if child.word.lower() == "the" else "a/an")
+    others = [a for c in left if c.label == "DT" and (a := _ARTICLES.get(c.word.lower()))]
     for side, child in (("first", node.children[0]), ("last", node.children[-1])):
         if child.label in PROPER_NOUNS and child.word.endswith("."):
-            features.append(f"{side} is abbreviated")
-    return features
+            others.append(f"{side} is abbreviated")
+    return _Form(
+        mention.head - node.start,
+        node.end - mention.head - 1,
+        mention.tag,
+        tuple([child.label for child in left]),
+        tuple([child.label for child in right]),
+        tuple(others),
+    )
 
 
-def _detection_features(phrases: Sequence[NounPhrase], new_head: bool) -> Iterator[list[str]]:
+@lru_cache(maxsize=20_000)
+def _features(form: _Form) -> tuple[str, ...]:
+    return (
+        "bias",
+        f"words={min(form.before + 1 + form.after, _MAX_COUNTED)}",
+        f"words before={min(form.before, _MAX_COUNTED)}",
+        f"words after={min(form.after, _MAX_COUNTED)}",
+        f"head={form.tag}",
+        *(f"before={label}" for label in form.left),
+        *(f"after={label}" for label in form.right),
+        *form.others,
+    )
+
+
+def _detection_features(phrases: Sequence[NounPhrase], new_head: bool) -> Iterator[tuple[str, ...]]:
     seen = set()
     for phrase in phrases:
-        yield _features(phrase.mention) + ["head seen"] * (new_head and phrase.mention.word in seen)
+        is_seen = new_head and phrase.mention.word in seen
+        yield _features(_form(phrase.mention)) + ("head seen",) * is_seen
         seen.add(phrase.mention.word)
 
 
@@ -89,16 +125,26 @@ class DiscourseNew(base.Model):
     def detect(self, phrases: Sequence[NounPhrase]) -> np.ndarray:
         """The log odds that each of a text's phrases is new."""
         examples = _detection_features(phrases, self.settings.new_head)
-        return np.array([sum(self._weights.get(name, 0.0) for name in names) for names in examples])
+        return np.array([sum(map(self._weights.get, names, repeat(0.0))) for names in examples])
 
     def _prepare(self, discourse: Discourse) -> base.Scorer:
         if self.settings.new_head:
             raise CoherenceError(
                 "a model trained with new_head detects new phrases, but cannot score orders"
             )
-        phrases = noun_phrases(discourse)
-        scores = linear.log_sigmoid(self.detect(phrases)[:, None] * [1, -1, 1])
-        return first_mention_scorer(len(discourse), phrases, scores)
+        return first_mention_scorer(len(discourse), *self._label_scores(discourse))
+
+    def _label_scores(self, discourse: Discourse) -> tuple[list[NounPhrase], np.ndarray]:
+        def compute() -> tuple[list[NounPhrase], np.ndarray]:
+            phrases = noun_phrases(discourse)
+            return phrases, linear.log_sigmoid(self.detect(phrases)[:, None] * [1, -1, 1])
+
+        return discourse.remember(self, compute)
+
+    def _score_relinked(self, discourse: Discourse, orders: np.ndarray) -> np.ndarray:
+        phrases, scores = self._label_scores(discourse)
+        is_first = first_mentions(discourse, phrases, orders)
+        return np.asarray(np.where(is_first, scores[:, NEW], scores[:, OLD]).sum(1))
 
     def parameters(self) -> Iterator[str]:
         yield "Weights towards a first mention:"

@@ -11,15 +11,17 @@ from pydantic import Field
 from ...entities import pronouns as pr
 from ...entities.discourse import Discourse
 from ...entities.mentions import OBJECT, SUBJECT
-from ...syntax.trees import NOUNS
+from ...syntax.trees import NOUNS, PROPER_NOUNS
 from .. import base
 from ..tables import PairTable, padded, positions, ragged
 
 _ANAPHORIC, _NULL_IT, _NULL = 0.147, 0.0147, 0.004
+_LOG_NULL = float(np.log(_NULL))
 # Sentence distance, candidate role, word distance, pronoun offset, pronoun kind, candidate kind
 _CHOICES = (3, 3, 6, 4, 3, 4)
 _DISTANCE_LIMITS, _OFFSET_LIMITS = np.array([2, 4, 8, 16, 32]), np.array([2, 4, 8])
 _PRONOUN, _PROPER, _COMMON, _OTHER = range(4)
+_KINDS = {tag: _PROPER if tag in PROPER_NOUNS else _COMMON for tag in NOUNS}
 # The gender table starts with a row for each kind of pronoun, then for unknown words of each kind.
 _UNKNOWN_ROW = pr.NO_GENDER
 _FIRST_WORD_ROW = _UNKNOWN_ROW + _OTHER + 1
@@ -53,17 +55,12 @@ class _Text:
                     person, plural, gender = agreement
                     kind, row, form = _PRONOUN, gender, pr.pronoun_kind(m)
                     resolved = person == 3 or person == 1 and quoted[m.head]
-                    self.constant += 0 if resolved else np.log(_NULL)
+                    self.constant += 0 if resolved else _LOG_NULL
                 else:
-                    kind = _PROPER if m.is_proper else _COMMON if m.tag in NOUNS else _OTHER
-                    row = rows.get(_head_key(m.word, m.is_proper), _UNKNOWN_ROW + kind)
-                    person, plural, gender, form, resolved = (
-                        3,
-                        pr.is_plural(m),
-                        pr.NO_GENDER,
-                        0,
-                        False,
-                    )
+                    kind = _KINDS.get(m.tag, _OTHER)
+                    row = rows.get(_head_key(m.word, kind == _PROPER), _UNKNOWN_ROW + kind)
+                    person, plural, gender = 3, m.tag in pr.PLURAL_NOUNS, pr.NO_GENDER
+                    form, resolved = 0, False
                 is_modifier = kind != _PRONOUN and not m.is_phrase
                 table.append(
                     (i, m.head, m.role, kind, row, person - 1, plural, quoted[m.head], is_modifier,
@@ -78,22 +75,23 @@ class _Text:
         self.null = np.where(is_it[self.pronouns], _NULL_IT, _NULL)
         self._bounds = np.searchsorted(self.sentence, np.arange(len(discourse) + 2))
 
-    def links(self, which: np.ndarray, sentences: np.ndarray, distance: int) -> _Links:
+    def links(self, which: np.ndarray, sentences: np.ndarray, distances: np.ndarray) -> _Links:
         """The candidates that pronouns have in sentences; sentence n, the text's edge, has none."""
         pronouns = self.pronouns[which]
-        ends = self._bounds[sentences + 1] if distance else pronouns
-        counts = (ends - self._bounds[sentences]).clip(max=_MAX_CANDIDATES)
+        ends = np.where(distances, self._bounds[sentences + 1], pronouns)
+        counts = np.minimum(ends - self._bounds[sentences], _MAX_CANDIDATES)
         owner, c = ragged(ends - counts, counts)
         p = pronouns[owner]
-        if distance:
-            allowed = self._form[p] != pr.REFLEXIVE
-        else:
-            takes_subject = (
-                (self._form[p] == pr.PLAIN) & (self._role[p] == OBJECT) & (self._role[c] == SUBJECT)
-            )
-            allowed = ~takes_subject & (self._is_modifier[c] == 0)
+        is_plain_object = (self._form == pr.PLAIN) & (self._role == OBJECT)
+        takes_subject = is_plain_object[p] & (self._role[c] == SUBJECT)
+        allowed = np.where(
+            distances[owner],
+            self._form[p] != pr.REFLEXIVE,
+            ~takes_subject & (self._is_modifier[c] == 0),
+        )
         owner, p, c = owner[allowed], p[allowed], c[allowed]
-        words = self._offset[c] if distance else self._offset[p] - self._offset[c]
+        distance = distances[owner]
+        words = np.where(distance, self._offset[c], self._offset[p] - self._offset[c])
         cell = (
             distance,
             self._role[c] - 1,
@@ -115,7 +113,9 @@ class _Text:
         which = np.arange(len(self.pronouns))
         for distance in range(3):
             earlier = self.sentence[self.pronouns] - distance
-            yield self.links(which, np.where(earlier < 0, n, earlier), distance)
+            yield self.links(
+                which, np.where(earlier < 0, n, earlier), np.full_like(which, distance)
+            )
 
 
 def _chances(arrays: base.Arrays, links: _Links) -> np.ndarray:
@@ -204,19 +204,25 @@ class PronounEM(base.Model):
         n, text = len(discourse), _Text(discourse, self._rows)
         which, home = np.arange(len(text.pronouns)), text.sentence[text.pronouns]
 
-        def support(pronouns: np.ndarray, sentences: np.ndarray, distance: int) -> np.ndarray:
-            links = text.links(pronouns, sentences, distance)
+        if not len(which):
+            return base.Scorer(n, 0, lambda orders: np.full(len(orders), text.constant))
+
+        def support(pronouns: np.ndarray, sources: np.ndarray) -> np.ndarray:
+            """Source 0 is a pronoun's own sentence; then come each sentence one back, and two."""
+            distances, sentences = np.divmod(sources + n, n + 1)
+            links = text.links(pronouns, np.where(distances, sentences, home[pronouns]), distances)
             terms = _chances(self.arrays, links), self.arrays["choice"].take(links.choice)
             return np.stack([np.bincount(links.owner, term, len(pronouns)) for term in terms], 1)
 
-        within = support(which, home, 0)
-        previous = PairTable(len(which), n + 1, lambda p, s: support(p, s, 1))
-        one_before = PairTable(len(which), n + 1, lambda p, s: support(p, s, 2))
+        supports = PairTable(len(which), 1 + 2 * (n + 1), support)
 
         def score(orders: np.ndarray) -> np.ndarray:
             wide, places = padded(orders, 2), positions(orders)[:, home]
-            chances = within + previous(which, np.take_along_axis(wide, places + 1, 1))
-            chances += one_before(which, np.take_along_axis(wide, places, 1))
+            rows = np.arange(len(orders))[:, None]
+            chances = supports(which, np.zeros_like(which)) + supports(
+                which, 1 + wide[rows, places + 1]
+            )
+            chances += supports(which, n + 2 + wide[rows, places])
             rivals = 1 + self.settings.rivalry * chances[..., 1]
             return text.constant + np.log(
                 text.null + chances[..., 0] * (1 + self.settings.rivalry) / rivals
