@@ -15,10 +15,10 @@ _NOTES = (
     "who does not agree with the rest of what I say here.",
 )
 _WORKS = (
-    "Brandt, Lena. Schools and Their Towns: A History of Learning in the North. Harbour Press, 2019.",
+    "Brandt, Lena. Schools and Their Towns: A History of Learning. Harbour Press, 2019.",
     "“Why the young stay away.” The Coastal Post, 4 Mar. 2021, www.example.com/young-stay-away.",
-    "Okafor, N., & Lee, A. (2020). What pupils want from a school and how they can be helped to get "
-    "it. Journal of Learning, 12(3), 45–67.",
+    "Okafor, N., & Lee, A. (2020). What pupils want from a school and how they can be helped to "
+    "get it. Journal of Learning, 12(3), 45–67.",
 )
 _NAMESPACES = {
     **{name: name for name in ("office", "style", "text", "table")},

@@ -16,6 +16,7 @@ from ..syntax.blocks import Block, Kind
 from ..syntax.encoding import Encoding
 from ..syntax.layout import find_blocks, visible_text
 from ..syntax.sentences import Prose, Sentence
+from ..syntax.tokens import text_of
 from ..syntax.treebank import read_tree
 from ..syntax.trees import Tree
 from ..syntax.words import is_word
@@ -158,7 +159,7 @@ def writing_of(doc: Doc, discourse: Discourse) -> Writing:
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(int).T
     tokens = WordSpans(doc).tokens
     return Writing(
-        visible_text(doc.text),
+        visible_text(text_of(doc)),
         [sentence.words for sentence in discourse.sentences],
         stored(doc)["offsets"],
         [(starts[own] + lengths[own]).tolist() for own in tokens],

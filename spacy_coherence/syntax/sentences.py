@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, compress, pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
@@ -47,10 +47,6 @@ class _Stretch(NamedTuple):
     is_item: bool
 
 
-def _plain(text: str) -> str:
-    return text if text.isascii() else unligate(normalize("NFC", text))
-
-
 def _coverage(text: str, blocks: Sequence[Block]) -> float | None:
     if all(block.kind in PROSE for block in blocks):
         return 1.0 if blocks else None
@@ -86,22 +82,20 @@ def _stretches(
     return stretches
 
 
-def _words(
-    text: str, stretches: Sequence[_Stretch], starts: list[int]
-) -> tuple[list[list[str]], np.ndarray]:
-    """Each sentence's words, and for all words in turn their first and last offsets."""
-    sentences, places = [], []
-    for start, end, _, _ in stretches:
-        edges = [start, *starts[bisect_left(starts, start + 1) : bisect_left(starts, end)], end]
-        words = []
-        for first, last in pairwise(edges):
-            word = text[first:last].rstrip()
-            if word:
-                places += (first, first + len(word) - 1)
-                is_plain = word.isalnum() and word.isascii()
-                words.append(word if is_plain else _plain("".join(word.split())))
-        sentences.append(words)
-    return sentences, np.array(places, np.int64)
+def _words(text: str, stretch: _Stretch, starts: list[int]) -> tuple[list[str], list[int]]:
+    """A sentence's words as they stand in the text, and their offsets."""
+    start, end = stretch.start, stretch.end
+    firsts = [start, *starts[bisect_left(starts, start + 1) : bisect_left(starts, end)]]
+    words = [text[first:last].rstrip() for first, last in pairwise([*firsts, end])]
+    return list(filter(None, words)), list(compress(firsts, words))
+
+
+def _tidy(words: list[str]) -> list[str]:
+    """A host may have merged tokens, and a writer's accents may be separate characters."""
+    joined = "".join(words)
+    if joined.isascii() and joined.isprintable() and " " not in joined:
+        return words
+    return [unligate(normalize("NFC", "".join(word.split()))) for word in words]
 
 
 def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
@@ -113,8 +107,8 @@ def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
     layout = lay_out(original, blocks)
     unmarked = Unmarked(original, layout.visible)
     text = unmarked.text
-    edges = unmarked.inward([block[1:] for block in layout.blocks]).tolist()
-    placed = [Block(block.kind, *edge) for block, edge in zip(layout.blocks, edges, strict=True)]
+    spans = unmarked.inward([block[1:] for block in layout.blocks]).tolist()
+    placed = [Block(block.kind, *span) for block, span in zip(layout.blocks, spans, strict=True)]
 
     has_boundaries = doc.has_annotation("SENT_START")
     starts = unmarked.inward(token_starts(doc))
@@ -125,19 +119,19 @@ def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
     cuts = [stretch.start for stretch in stretches]
     if not text.isascii():
         cuts += [stop.start() for stop in _ACCENTED_STOP.finditer(text)]
-    words, places = _words(
-        text, stretches, word_starts(text, starts, unmarked.changes, cuts).tolist()
-    )
-    places = unmarked.outward(places)
-    firsts, lasts = places[::2], places[1::2]
+    edges = word_starts(text, starts, unmarked.changes, cuts).tolist()
+    found = [_words(text, stretch, edges) for stretch in stretches]
+    inner = np.fromiter(chain.from_iterable(offsets for _, offsets in found), np.int64)
+    lengths = np.fromiter(map(len, chain.from_iterable(words for words, _ in found)), np.int64)
+    firsts, lasts = unmarked.outward(inner), unmarked.outward(inner + lengths - 1)
     if not has_boundaries:
         split_tokens(doc, np.concatenate([firsts, lasts + 1]))
     tokens = (np.searchsorted(token_starts(doc), firsts, "right") - 1).tolist()
 
     sentences, done = [], 0
-    for stretch, own in zip(stretches, words, strict=True):
+    for stretch, (own, _) in zip(stretches, found, strict=True):
         indices = tokens[done : done + len(own)]
-        sentences.append(Sentence(indices, own, stretch.paragraph, stretch.is_item))
+        sentences.append(Sentence(indices, _tidy(own), stretch.paragraph, stretch.is_item))
         done += len(own)
     if not has_boundaries:
         set_boundaries(doc, [(each.tokens[0], each.tokens[-1] + 1) for each in sentences])

@@ -91,7 +91,8 @@ def word_starts(text: str, starts: np.ndarray, changes: list[int], cuts: list[in
 def text_of(doc: Doc) -> str:
     """`doc.text`, several times as fast, since it makes no Token objects."""
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
-    words = {orth: doc.vocab.strings[orth] for orth in set(orths)}
+    strings = doc.vocab.strings
+    words = {orth: strings[orth] for orth in set(orths)}
     pairs = zip(orths, spaces, strict=True)
     return "".join([words[orth] + " " if space else words[orth] for orth, space in pairs])
 

@@ -1,6 +1,5 @@
 """Which characters of a text are prose, and where its paragraphs and list items start."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from .hyphens import mend_hyphens
 from .marked import marked_blocks
 from .marks import HIDDEN, hide_marks
 
-__all__ = ["HIDDEN", "PageLayout", "find_blocks", "lay_out", "markup", "visible_text"]
+__all__ = ["HIDDEN", "PageLayout", "find_blocks", "lay_out", "visible_text"]
 
 
 class PageLayout(NamedTuple):
@@ -41,11 +40,6 @@ def find_blocks(text: str, stated: Sequence[Block] = ()) -> list[Block]:
 def visible_text(text: str) -> str:
     """The text at its own length, with `HIDDEN` for each character that is only a mark."""
     return lay_out(text, ()).visible
-
-
-def markup(text: str) -> list[tuple[int, int]]:
-    """Where the marks start and end, that a view of the text leaves out."""
-    return [run.span() for run in re.finditer(f"{HIDDEN}+", visible_text(text))]
 
 
 def lay_out(text: str, blocks: Sequence[Block] | None = None) -> PageLayout:

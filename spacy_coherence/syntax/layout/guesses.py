@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from ..blocks import PROSE, Block, Kind
-from ..words import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, PRONOUNS, is_word
+from ..words import AUXILIARIES, DETERMINERS, FUNCTION_WORDS, PRONOUNS, is_word, word_set
 from . import shapes
 from .lines import Line, find_lines, join_wrapped, tidy
 from .lists import split_items
@@ -20,6 +20,7 @@ _NUMBERED_TITLE = re.compile(
     r"(?:\d{1,3}|[IVXL]{1,6}|[A-Z]|One|Two|Three|Four|Five|Six|Seven|Eight|Nine|Ten)(?:[.:]|$)"
 )
 _BOLD = re.compile(r"(\*\*|__|<b>|<strong>)(?P<words>[^*_<\n]{1,200}+)(?:\1|</b>|</strong>)[:.]?")
+_SECTIONS = word_set("abstract introduction background method results discussion conclusion")
 _HASHES = re.compile(r"#{1,6}[ \t]")
 _CITED = re.compile(r"\[\d{1,3}\]")
 
@@ -80,9 +81,12 @@ class _Guesser:
     def _is_title(self, line: Line) -> bool:
         return shapes.is_title_case(line.text) and not self._is_shouted
 
+    def _bold_start(self, line: Line) -> int:
+        """An item's marker may be bold with its words."""
+        return line.start if self._text.startswith("**", line.start) else line.body
+
     def _is_bold(self, line: Line) -> bool:
-        start = line.start if self._text.startswith("**", line.start) else line.body
-        return _BOLD.fullmatch(self._text, start, line.end) is not None
+        return _BOLD.fullmatch(self._text, self._bold_start(line), line.end) is not None
 
     def _is_note(self, line: Line) -> bool:
         text = line.text
@@ -96,28 +100,33 @@ class _Guesser:
             return self._first_cited.get(cited[0], line.body) < line.body
         if line.is_item:
             return False
-        is_label = shapes.is_greeting(text) or shapes.is_sign_off(text)
+        is_label = shapes.is_greeting(text) and len(self._paragraphs) > 1 or shapes.is_sign_off(text)
         is_opening = self._at_top and (shapes.is_field(text) or shapes.is_address(text))
         return is_label or is_opening or shapes.is_note(text)
 
     def _is_heading_item(self, line: Line, above: Line | None, below: Line | None) -> bool:
         """Whether an item only names what stands under it, as "1. Introduction" does."""
-        if below is None or shapes.is_closed(line.text) or _words(line) > _TITLE_WORDS:
+        if below is None or _words(line) > _TITLE_WORDS:
             return False
         if below.is_item and below.indent <= line.indent and (below.count or not line.count):
             return False
-        if above and _is_bare(above) and _are_siblings(above, line):
+        follows_item = above is not None and _are_siblings(above, line)
+        if self._is_bold(line) and not (follows_item and _is_bare(above)):
+            return not shapes.is_closed(line.text) or _is_label(line.text)
+        if follows_item or line.count is None:
             return False
-        return self._is_bold(line) or line.count is not None and self._is_title(line)
+        opens_prose = _is_bare(line) and not below.is_item and not below.kind
+        return self._is_title(line) or opens_prose and _words(line) <= _SUBHEADING_WORDS
 
     def _is_stopped_heading(self, line: Line) -> bool:
         text = line.text
         if self._is_bold(line) and (text[-1] == "?" or _is_label(text)):
             return True
-        if not self._is_title(line) or text[0] in "\"“'‘":
-            return False
+        is_title = self._is_title(line) and text[0] not in "\"“'‘"
         if _NUMBERED_TITLE.match(text):
-            return True
+            return is_title or _words(line) <= _SUBHEADING_WORDS and text.count(". ") < 2
+        if not is_title or text[:-1].lower() in _SECTIONS:
+            return is_title
         is_one_phrase = not shapes.has_inner_stop(text) and not text.isupper() or text[-1] == "?"
         return (
             is_one_phrase
@@ -133,8 +142,10 @@ class _Guesser:
             return self._is_heading_item(line, above, below)
         if shapes.is_closed(text):
             return below is not None and self._is_stopped_heading(line)
-        if self._is_bold(line):
-            return below is not None or self._is_title(line)
+        if below is None and ": " in text:  # As in "Answer: 42"
+            return False
+        if self._is_bold(line) and below:
+            return True
         if self._is_title(line):
             return text[-1] != "," and (self._at_top or _words(line) <= _TITLE_WORDS)
         if below is None or text[-1] in ",:;" or shapes.cannot_end(text):
@@ -166,15 +177,16 @@ class _Guesser:
         """A dateline or a run-in heading, which shares its line with prose."""
         if self._at_top and (dateline := _DATELINE.match(self._visible, line.body, line.end)):
             return Block(Kind.NOTE, line.body, dateline.end())
-        bold = _BOLD.match(self._text, line.body, line.end)
+        bold = _BOLD.match(self._text, self._bold_start(line), line.end)
         if not bold:
             return None
-        words = tidy(self._visible[bold.start() : bold.end()])
+        words = tidy(self._visible[line.body : bold.end()])
         following = tidy(self._visible[bold.end() : line.end]).partition(" ")[0]
         if not words or not following[:1].isupper():
             return None
         opens_sentence = words[-1].isalnum() and following.lower() in FUNCTION_WORDS - {"i"}
-        if (words[-1] == "." or opens_sentence) and _is_label(words):
+        is_short = words.count(" ") < _SUBHEADING_WORDS
+        if words[-1] == "." and _is_label(words) or opens_sentence and is_short:
             return Block(Kind.HEADING, line.body, bold.end())
         return None
 

@@ -58,7 +58,8 @@ class Line:
 
 
 def tidy(visible: str) -> str:
-    return " ".join(visible.replace(HIDDEN, "").split())
+    text = visible.replace(HIDDEN, "").strip()
+    return text if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _lines_between(visible: str, start: int, end: int) -> Iterator[Line]:
@@ -195,6 +196,8 @@ class _Wrapping:
         line, following = self._lines[k : k + 2]
         opens = line is first
         if line.kind or following.kind:
+            return False
+        if following.breaks > max(self._spacing, 1) and line.text[-1] in ".!?":
             return False
         if opens and (shapes.is_greeting(line.text) or shapes.is_sign_off(line.text)):
             return False

@@ -6,7 +6,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from ..blocks import Block, Kind
-from .marks import LINE_START, QUOTE_MARKS, TAG, without_literals
+from .marks import LINE_START, QUOTE_MARKS, TAG, is_html, without_literals
 from .shapes import could_be_heading, is_closed, reads_as_prose
 
 if TYPE_CHECKING:
@@ -24,6 +24,7 @@ _DISPLAYED_FORMULA = re.compile(
     r"[ \t.,]*+(?![^\n\r])",
     re.DOTALL,
 )
+_CODE_SIGN = re.compile(r"[={}<>$]|\w\(")
 _PROSE_LANGUAGES = ("", "text", "txt", "plaintext", "markdown", "md")
 # A fence around this share of a text wraps the text itself.
 _WRAPS_ALL = 0.8
@@ -45,13 +46,16 @@ def _parser() -> "MarkdownIt":
     return MarkdownIt("zero").enable(rules).disable(["inline", "text_join"])
 
 
-def _code_lines(lines: Sequence[str], language: str, is_sure: bool) -> int:
-    """How many of a fence's lines are code. One that may be a divider ends where prose begins."""
-    if not is_sure:
-        for k, line in enumerate(lines):
-            if reads_as_prose(line):
-                return 1 if language in _PROSE_LANGUAGES else k
-    return len(lines)
+def _is_sentence(line: str) -> bool:
+    return reads_as_prose(line) or line.strip()[:1].isupper() and is_closed(line)
+
+
+def _code_lines(lines: Sequence[str], language: str) -> int:
+    """How many lines are code, of a fence that may be a divider or was never closed."""
+    prose = next((k for k, line in enumerate(lines) if _is_sentence(line)), len(lines))
+    if language not in _PROSE_LANGUAGES:
+        return max(prose, 1)
+    return prose if prose == len(lines) and any(map(_CODE_SIGN.search, lines)) else 1
 
 
 def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator[Block]:
@@ -63,10 +67,9 @@ def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator
         first, last = token.map
         start, end = lines[first].start(), lines[last - 1].end(1)
         if token.type == "heading_open" and token.markup.startswith("#"):
-            if could_be_heading(texts[first]):
-                yield Block(
-                    Kind.HEADING, end - len(texts[first].lstrip().lstrip("#").lstrip()), end
-                )
+            words = texts[first].lstrip().lstrip("#").lstrip()
+            if could_be_heading(words):
+                yield Block(Kind.HEADING, end - len(words), end)
         elif token.type == "heading_open":  # Underlined, unless the line is a divider after prose
             title = lines[last - 2]
             if last - first == 2 and could_be_heading(title[1]) and not is_closed(title[1]):
@@ -79,7 +82,7 @@ def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator
             is_shut = last - first > 1 and texts[last - 1].strip().startswith(token.markup)
             may_be_prose = token.markup[0] == "~" or end - start > _WRAPS_ALL * len(source)
             is_sure = is_shut and not (may_be_prose and language in _PROSE_LANGUAGES)
-            after = first + max(_code_lines(texts[first:last], language, is_sure), 1)
+            after = last if is_sure else first + _code_lines(texts[first:last], language)
             yield Block(Kind.CODE, start, lines[after - 1].end(1))
             if after < last - is_shut and depth < _MAX_FENCE_DEPTH:
                 yield from _markdown_blocks(lines[after : last - is_shut], depth + 1)
@@ -111,5 +114,5 @@ def marked_blocks(text: str) -> Iterator[Block]:
         yield from _markdown_blocks(list(_LINE.finditer(unquoted.replace("\ufeff", " "))))
     if "$$" in text or "\\" in text:
         yield from (Block(Kind.CODE, *found.span()) for found in _DISPLAYED_FORMULA.finditer(text))
-    if "</" in text:
+    if "</" in text and is_html(text):
         yield from _tagged_blocks(text)

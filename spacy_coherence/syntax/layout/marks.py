@@ -3,7 +3,7 @@
 import html
 import re
 
-from ..words import FUNCTION_WORDS, NUMBER_LABELS
+from ..words import NUMBER_LABELS, PREPOSITIONS
 
 HIDDEN = "\0"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
@@ -50,10 +50,11 @@ _RAISED_CITATION = re.compile(
 )
 # A note's number that lost its raising when the text was copied
 _FLAT_CITATION = re.compile(
-    r"[.!?](?<=[a-z)]{4}.)[\"”’]?(?P<mark>\d{1,2}(?:,\d{1,2}){0,9})(?=\s+[\"“]?[A-Z]|\s*+$)"
+    r"[.!?](?<=[a-z][a-z)].)[\"”’]?(?P<mark>\d{1,2}(?:,\d{1,2}){0,9})(?=\s+[\"“]?[A-Z]|\s*+$)"
 )
 _LAST_WORD = re.compile(r"(?:(?<!\w)(\w+)\.?|([=\n\r])|\A)[ \t]*\Z")
 _LOOK_BACK = 20
+_LEADS_IN = PREPOSITIONS | {"see", "and", "reference", "source", "equation"}
 
 _BLOCK_TAGS = (
     "p|div|h[1-6]|ul|ol|dl|dt|dd|blockquote|pre|table|thead|tbody|tr|section|article|header|footer"
@@ -61,11 +62,14 @@ _BLOCK_TAGS = (
 )
 _INLINE_TAGS = "a|b|i|u|s|em|strong|span|font|sub|sup|code|mark|small|cite|q|o:p"
 TAG = re.compile(
-    rf"<(?P<closes>/?)(?P<name>(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}|li|t[dh]|(?P<void>br|hr|img))"
+    rf"<(?P<closes>/?)(?P<name>(?P<block>{_BLOCK_TAGS})|{_INLINE_TAGS}|li|t[dh]|br|hr|img)"
     r"(?:\s++[\w:-]++\s*=[^<>]{0,2000}+)?\s*+/?>",
     re.IGNORECASE,
 )
 _TAG_STANDS_FOR = {"br": "\n", "hr": "\n\n", "li": "\n• ", "td": " ", "th": " "}
+_HTML_START = re.compile(
+    r"\s*+<(?:!doctype|html|body|p|div|h[1-6]|[uo]l|table|article|section|span)[\s>]", re.IGNORECASE
+)
 _RAISED_TAG = re.compile(rf"(?<![\d\s])<sup>{_NUMBERS}</sup>(?<!\b\w<sup>\d</sup>)")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{2,6}|#x[\da-fA-F]{2,5});")
 
@@ -77,19 +81,23 @@ def _hide(match: re.Match[str]) -> str:
     return (before + match["shown"]).ljust(len(match[0]), HIDDEN)
 
 
-def _hide_citation(match: re.Match[str]) -> str:
-    """A mark stays where it opens a note or is a word of its sentence, as in "see Fig. [2]"."""
+def _last_word(match: re.Match[str]) -> tuple[str | None, str]:
+    """The word before a mark, and what parts them. It is empty at the start of a line."""
     start = match.start()
     last = _LAST_WORD.search(match.string, max(start - _LOOK_BACK, 0), start)
-    if last:
-        word, is_spaced = (last[1] or "").lower(), last[0].endswith(" ")
-        leads_in = word in FUNCTION_WORDS and "." not in last[0] or word in NUMBER_LABELS
-        if not word or is_spaced and leads_in:
-            return match[0]
-    return _hide(match)
+    return ((last[1] or "").lower(), last[0][len(last[1] or "") :]) if last else (None, "")
+
+
+def _hide_citation(match: re.Match[str]) -> str:
+    """A mark stays where it opens a note or is a word of its sentence, as in "see Fig. [2]"."""
+    word, gap = _last_word(match)
+    is_led_in = word in _LEADS_IN and gap == " " or word in NUMBER_LABELS and gap.endswith(" ")
+    return match[0] if word == "" or is_led_in else _hide(match)
 
 
 def _hide_flat_citation(match: re.Match[str]) -> str:
+    if _last_word(match)[0] in NUMBER_LABELS:
+        return match[0]
     return match[0].removesuffix(match["mark"]).ljust(len(match[0]), HIDDEN)
 
 
@@ -102,6 +110,11 @@ def _unescape(match: re.Match[str]) -> str:
     return (str.rjust if closes else str.ljust)(character, len(match[0]), HIDDEN)
 
 
+def is_html(text: str) -> bool:
+    """Whether a text is laid out in HTML, as a learning platform's are, or only mentions tags."""
+    return "</p>" in text or _HTML_START.match(text) is not None
+
+
 def _hide_tags(text: str) -> str:
     """A tag that is never closed is being talked about, and stays."""
     closed = {tag["name"].lower() for tag in TAG.finditer(text) if tag["closes"]}
@@ -109,10 +122,11 @@ def _hide_tags(text: str) -> str:
         closed.add("li")
     if text.lstrip().startswith("<p>"):
         closed.add("p")
+    hidden = closed | {"br", "hr", "img"} if is_html(text) else closed & {"div"} | {"br"}
 
     def replace(tag: re.Match[str]) -> str:
         name = tag["name"].lower()
-        if name not in closed and not tag["void"]:
+        if name not in hidden:
             return tag[0]
         shown = "\n\n" if tag["block"] else "" if tag["closes"] else _TAG_STANDS_FOR.get(name, "")
         return shown.ljust(len(tag[0]), HIDDEN)

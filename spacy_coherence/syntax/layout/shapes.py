@@ -18,6 +18,7 @@ MAX_HEADING_WORDS = 30
 _MIN_PROSE_WORDS = 6
 _MIN_FUNCTION_SHARE = 0.2
 _MIN_PLAIN_SHARE = 0.75
+_MAX_TITLE_LENGTH = 200
 _MAX_NAME_WORDS = 4
 _MAX_LABEL_LENGTH = 80
 _MAX_NOTE_LENGTH = 600
@@ -29,7 +30,7 @@ _CANNOT_END = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES) - word_s
 )
 _MINOR_WORDS = PREPOSITIONS | word_set("a an the and or but nor vs vs. v. de van von")
 _OPENING_WORDS = word_set("first firstly well yes no today nowadays however")
-_CLOSED = re.compile(r"[.!?…。][\s\"'”’»)\]]*$")
+_STOPS, _CLOSERS = tuple(".!?…。"), " \t\r\n\"'”’»)]"
 _INNER_STOP = re.compile(r"[^\W\d]{3}(?<!Mrs)(?<!Prof)[.!?] ")
 _PLAIN_WORD = re.compile(r"[(\"“'‘*]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)\"”'’*]*")
 
@@ -86,7 +87,7 @@ _REFERENCE_SIGN = re.compile(
 
 
 def is_closed(line: str) -> bool:
-    return _CLOSED.search(line, max(len(line) - 8, 0)) is not None
+    return line.rstrip(_CLOSERS).endswith(_STOPS)
 
 
 def has_inner_stop(line: str) -> bool:
@@ -99,6 +100,8 @@ def cannot_end(line: str) -> bool:
 
 
 def is_title_case(line: str) -> bool:
+    if len(line) > _MAX_TITLE_LENGTH:
+        return False
     words = line.split(None, MAX_HEADING_WORDS)
     if len(words) > MAX_HEADING_WORDS or words[0][0].islower() or words[-1][0].islower():
         return False
