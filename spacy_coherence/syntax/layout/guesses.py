@@ -100,7 +100,9 @@ class _Guesser:
             return self._first_cited.get(cited[0], line.body) < line.body
         if line.is_item:
             return False
-        is_label = shapes.is_greeting(text) and len(self._paragraphs) > 1 or shapes.is_sign_off(text)
+        is_label = (
+            shapes.is_greeting(text) and len(self._paragraphs) > 1 or shapes.is_sign_off(text)
+        )
         is_opening = self._at_top and (shapes.is_field(text) or shapes.is_address(text))
         return is_label or is_opening or shapes.is_note(text)
 

@@ -125,7 +125,8 @@ class _Wrapping:
             alike = sum(line.breaks == spacing and not line.is_item for line in lines[1:])
             if len(sure) >= max(min(spacing, 2), _MIN_WRAPPED_SHARE * alike):
                 self._spacing = spacing
-                self._least_reach = min(map(self._reach, sure))
+                widest = max(width for width in self._widths if width <= _MAX_WIDTH)
+                self._least_reach = min(widest + 1, *map(self._reach, sure))
                 self._marks_paragraphs = self._has_paragraph_marks(sure[0])
                 break
 

@@ -59,7 +59,7 @@ def _code_lines(lines: Sequence[str], language: str) -> int:
 
 
 def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator[Block]:
-    texts = [line[1] for line in lines]
+    texts = [line[1].lstrip() for line in lines]
     source = "\n".join(texts)
     for token in _parser().parse(source):
         if not token.map:
@@ -67,7 +67,7 @@ def _markdown_blocks(lines: Sequence[re.Match[str]], depth: int = 0) -> Iterator
         first, last = token.map
         start, end = lines[first].start(), lines[last - 1].end(1)
         if token.type == "heading_open" and token.markup.startswith("#"):
-            words = texts[first].lstrip().lstrip("#").lstrip()
+            words = texts[first].lstrip("#").lstrip()
             if could_be_heading(words):
                 yield Block(Kind.HEADING, end - len(words), end)
         elif token.type == "heading_open":  # Underlined, unless the line is a divider after prose

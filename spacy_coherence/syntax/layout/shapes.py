@@ -31,7 +31,7 @@ _CANNOT_END = (DETERMINERS | PREPOSITIONS | CONJUNCTIONS | AUXILIARIES) - word_s
 _MINOR_WORDS = PREPOSITIONS | word_set("a an the and or but nor vs vs. v. de van von")
 _OPENING_WORDS = word_set("first firstly well yes no today nowadays however")
 _STOPS, _CLOSERS = tuple(".!?…。"), " \t\r\n\"'”’»)]"
-_INNER_STOP = re.compile(r"[^\W\d]{3}(?<!Mrs)(?<!Prof)[.!?] ")
+_INNER_STOP = re.compile(r"[^\W\d]{3}(?<!Mrs)(?<!Prof)[.!?][\"”]? ")
 _PLAIN_WORD = re.compile(r"[(\"“'‘*]*[^\W\d_]+(?:['’-][^\W\d_]+)*[.,;:!?)\"”'’*]*")
 
 _NAME = r"(?:\s+(?:(?:Mrs?|Ms|Dr|Prof|[A-Z])\.|[\w'’/-]+))"
@@ -102,7 +102,7 @@ def cannot_end(line: str) -> bool:
 def is_title_case(line: str) -> bool:
     if len(line) > _MAX_TITLE_LENGTH:
         return False
-    words = line.split(None, MAX_HEADING_WORDS)
+    words = [word.lstrip('"“(') or word for word in line.split(None, MAX_HEADING_WORDS)]
     if len(words) > MAX_HEADING_WORDS or words[0][0].islower() or words[-1][0].islower():
         return False
     return not any(word[0].islower() and word not in _MINOR_WORDS for word in words)

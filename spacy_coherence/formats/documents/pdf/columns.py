@@ -13,6 +13,7 @@ from .lines import Line, Page
 
 # Rules and edges this near each other, in points, are one.
 _NEAR = 6
+_FLUSH = 1.5
 _COLUMN_GRID = 30
 # A column ends where this share of its lines have ended. The rest may overshoot.
 _REACHED = 0.9
@@ -30,6 +31,7 @@ class Placed(NamedTuple):
     column: int
     left: float
     right: float
+    is_justified: bool
     middle: float
     in_table: bool
 
@@ -88,33 +90,63 @@ def _runs(lines: Sequence[Line]) -> list[list[Line]]:
     return runs
 
 
+class _Key(NamedTuple):
+    """Columns that start at the same place on different pages are taken to be equally wide.
+
+    is_narrow: Another stands beside it. Above that, a title or an abstract may span the page.
+    """
+
+    page_width: int
+    place: int
+    is_narrow: bool
+
+
+class _Edge:
+    """Where the lines of a column end."""
+
+    def __init__(self) -> None:
+        self.rights: list[float] = []
+        self.wraps = False
+
+    def measure(self, key: _Key) -> tuple[float, bool]:
+        """Its right edge, and whether it is justified."""
+        rights = sorted(self.rights) or [key.page_width]
+        right = rights[int(_REACHED * len(rights))]
+        if not self.wraps and not key.is_narrow:  # The margins are taken to be equal.
+            return max(right, key.page_width - (key.place + 1) * _COLUMN_GRID), False
+        flush = sum(abs(each - right) < _FLUSH for each in rights)
+        return right, flush > max(len(rights) / 2, _MIN_COLUMN_ROWS)
+
+
 def place_lines(pages: Sequence[Page]) -> list[Placed]:
-    """Columns that start at the same place on different pages are taken to be equally wide."""
     found, column = [], 0
-    rights: dict[tuple[int, int, bool], list[float]] = defaultdict(list)
+    edges: dict[_Key, _Edge] = defaultdict(_Edge)
     for page in pages:
         lines = page.lines if page.rules else list(_in_reading_order(page.lines))
-        tabled = {id(line) for line, flag in zip(lines, _tabled(lines, page), strict=True) if flag}
-        runs = _runs([line for line in lines if id(line) not in tabled])
+        tabled = _tabled(lines, page)
+        runs = _runs([line for line, flag in zip(lines, tabled, strict=True) if not flag])
         places = {}
         for run, following in zip(runs, [*runs[1:], []], strict=False):
             column += 1
             left = sorted(line.left for line in run)[int(_HANGING * len(run))]
-            for line in run:
-                # Above the next column, a title or an abstract may span the page.
+            for line, below in zip(run, [*run[1:], None], strict=True):
                 is_narrow = bool(following) and _stands_beside(following[0], line)
-                key = (round(page.width), round(left / _COLUMN_GRID), is_narrow)
+                key = _Key(round(page.width), round(left / _COLUMN_GRID), is_narrow)
+                edges[key].wraps |= below is not None and below.text[0].islower()
                 if line.left - left < CENTRED_INDENT * line.size:
-                    rights[key].append(line.right)
-                places[id(line)] = (column, left, key)
-        found += [(line, page, places.get(id(line))) for line in lines]
-    edges = {key: sorted(own)[int(_REACHED * len(own))] for key, own in rights.items()}
-    return [
-        Placed(line, place[0], place[1], edges.get(place[2], page.width), page.width / 2, False)
-        if place
-        else Placed(line, 0, line.left, line.right, page.width / 2, True)
-        for line, page, place in found
-    ]
+                    edges[key].rights.append(line.right)
+                places[id(line)] = column, left, key
+        found += [(line, page.width / 2, places.get(id(line))) for line in lines]
+
+    measures = {key: edge.measure(key) for key, edge in edges.items()}
+    placed = []
+    for line, middle, place in found:
+        if place is None:
+            placed.append(Placed(line, 0, line.left, line.right, False, middle, in_table=True))
+        else:
+            column, left, key = place
+            placed.append(Placed(line, column, left, *measures[key], middle, in_table=False))
+    return placed
 
 
 def _stands_beside(top: Line, line: Line) -> bool:

@@ -219,19 +219,35 @@ def _rules(page: Any, view: _View) -> Iterator[Rule]:
             yield from (Rule(left, top, bottom), Rule(right, top, bottom))
 
 
+def _page(page: Any, may_turn: bool = True) -> Page:
+    with closing(page.get_textpage()) as text_page:
+        if text_page.count_chars() > MAX_CHARACTERS:
+            raise _too_long()
+        characters = _Characters(text_page)
+        degrees = characters.usual_angle()
+        if may_turn and degrees % 90 == 0 and degrees != page.get_rotation():
+            page.set_rotation(degrees)  # PDFium orders the text as the page is shown.
+            return _page(page, may_turn=False)
+        view = _View(page.get_bbox(), degrees)
+        lines = list(_lines(characters.pieces(view)))
+    return Page(lines, view.width, view.height, list(_rules(page, view)))
+
+
+def _too_long() -> CoherenceError:
+    return CoherenceError(f"it has over {MAX_CHARACTERS:,} characters; split it")
+
+
 def _pages(document: Any) -> Iterator[Page]:
     if len(document) > MAX_PAGES:
         raise CoherenceError(f"it has {len(document)} pages and the limit is {MAX_PAGES}; split it")
     count = 0
     for number in range(len(document)):
-        with closing(document[number]) as page, closing(page.get_textpage()) as text_page:
-            count += text_page.count_chars()
-            if count > MAX_CHARACTERS:
-                raise CoherenceError(f"it has over {MAX_CHARACTERS:,} characters; split it")
-            characters = _Characters(text_page)
-            view = _View(page.get_bbox(), characters.usual_angle())
-            lines = list(_lines(characters.pieces(view)))
-            yield Page(lines, view.width, view.height, list(_rules(page, view)))
+        with closing(document[number]) as own:
+            page = _page(own)
+        count += sum(len(line.text) for line in page.lines)
+        if count > MAX_CHARACTERS:
+            raise _too_long()
+        yield page
 
 
 def read_pages(data: bytes) -> list[Page]:

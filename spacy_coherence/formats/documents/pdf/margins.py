@@ -65,7 +65,7 @@ class _Margins:
         """inner: The nearest line towards the middle of the page."""
         text, depth = line.text, _depth(line, page)
         is_apart = inner is None or abs(inner.baseline - line.baseline) > _APART * self._leading
-        if _PAGE_NUMBER.fullmatch(text) and (depth < _EDGE or is_apart):
+        if _PAGE_NUMBER.fullmatch(text) and (depth < _EDGE or is_apart or str(number) in text):
             return True
         if depth > _EDGE:
             return False

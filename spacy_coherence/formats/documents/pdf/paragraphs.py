@@ -90,11 +90,14 @@ def _parts_by_indent(first: Placed, above: Placed, below: Placed, after: Placed)
 
 def _stops_short(first: Placed, above: Placed, below: Placed) -> bool:
     """A quotation may be set narrower than its column, so a sentence may run on from less."""
-    if _is_full(above, below):
+    is_flush = abs(above.line.left - above.left) < above.line.size
+    if above.is_justified and is_flush and shapes.is_closed(above.line.text):
+        return above.right - above.line.right > above.line.size
+    if _is_full(above, below) or above.line.text[-1] == "-" and below.line.text[0].islower():
         return False
     is_long = above.line.right - above.left > _NEARLY_FULL * (above.right - above.left)
     is_inside = below.line.text[0].islower() and not first.line.text[0].islower()
-    is_inside |= above is not first and abs(above.line.left - above.left) > above.line.size
+    is_inside |= above is not first and not is_flush
     is_inside |= shapes.cannot_end(above.line.text) or above.line.text[-1] == ","
     return not (is_long and is_inside and not shapes.is_closed(above.line.text))
 
