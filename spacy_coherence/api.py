@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from . import storage
-from .batch import reader_training, reports, rows, training
+from .assessment.screening import MIN_SCORE
+from .batch import filtering, reader_training, reports, rows, training
 from .batch.evaluation import agreement_with_ratings
 from .batch.reviews import reviewed
 from .batch.running import Setup, component, scoring_setup
@@ -80,6 +81,22 @@ def score(
     contents = rows.Contents(indices=indices, issues=True)
     found = run(partial(rows.results, contents), setup, given_records(texts, prompts), workers)
     return rows.rows_of(list(found), contents, setup)
+
+
+def screen(
+    texts: Texts, prompts: Prompts = None, *, min_score: float = MIN_SCORE, **settings: Any
+) -> list[dict[str, Any]]:
+    """Decide, as the `filter` command does, which generated texts are worth keeping.
+
+    min_score (float): Texts that score lower are rejected. The other arguments are `score`'s.
+    RETURNS (list): For each text: `keep`, any `reason` and `detail`, its `score` and `relevance`.
+    """
+    setup, workers = _prepared(settings)
+    filtering.check_settings(setup, min_score)
+    found = run(
+        partial(filtering.decisions, min_score), setup, given_records(texts, prompts), workers
+    )
+    return [{"keep": decision.reason is None, **decision._asdict()} for decision in found]
 
 
 def reviews(texts: Texts, prompts: Prompts = None, **settings: Any) -> Iterator[Review]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import typer
 
-from . import assessment, classic, encoder, entities, reader
+from . import assessment, classic, encoder, entities, reader, relevance
 from .workspace import Workspace
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -37,10 +37,16 @@ def train_reader(corpora: Path, work: Path, steps: int = 3000, warm_start: bool 
     reader.train(corpora, work, steps, warm_start)
 
 
+@app.command("relevance")
+def train_relevance(corpora: Path, work: Path) -> None:
+    """Train the relevance head alone; `dependents` includes it."""
+    relevance.build(Workspace(corpora, work))
+
+
 @app.command()
 def dependents(corpora: Path, work: Path) -> None:
     """Train, or calibrate again, everything that depends on the encoder."""
-    for step in (entities, classic, assessment):
+    for step in (entities, classic, relevance, assessment):
         step.build(Workspace(corpora, work))
 
 

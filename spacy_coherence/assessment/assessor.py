@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -21,15 +21,18 @@ from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
 from ..syntax.words import is_word
-from .endings import is_open_ended
+from .endings import needs_reader
 from .evidence import gather
 from .judgement import judged
 from .language import is_english_prose
 from .moves import better_move
 from .reader.model import Reader, bundled_reader, reader_from_files
+from .relevance.head import RelevanceHead, bundled_relevance
+from .relevance.judge import with_relevance
 from .results import NOT_ENGLISH_PROSE, NOT_READ, OK, TOO_SHORT, Assessment, Move
 from .run_ons import RUN_ON_WORDS
 from .signals import SIGNALS, signals
+from .surface import Surface, with_surface
 from .writing import Writing
 
 # "Idk. Whatever." has two sentences, but nothing to follow.
@@ -38,14 +41,14 @@ _LEAST_WORDS = 5
 _SCORING_CODE = ("syntax", "entities", "models", "assessment")
 
 
-def _status(discourse: Discourse) -> str:
+def _status(discourse: Discourse, has_loop: bool) -> str:
     opening = discourse.sentences[:_LEAST_WORDS]
     words = sum(is_word(word) for sentence in opening for word in sentence.words)
     if words and not is_english_prose(discourse.sentences):
         return NOT_ENGLISH_PROSE
     # An essay without a single full stop is one sentence, but not too short.
     least = _LEAST_WORDS if len(discourse) > 1 else RUN_ON_WORDS + 1
-    return OK if words >= least else TOO_SHORT
+    return OK if words >= least or words and has_loop else TOO_SHORT
 
 
 @cache
@@ -64,6 +67,7 @@ class Assessor:
     neural: The model behind the signals and the moves, whether or not it is among `models`.
     parameters: The thresholds that are not the reader's. arrays: The signals' own weights.
     reader: What gives the overall score and the issues, if anything does.
+    relevance: What compares a text with its prompt.
     """
 
     models: Mapping[str, Model]
@@ -72,6 +76,7 @@ class Assessor:
     parameters: Mapping[str, Any]
     arrays: dict[str, np.ndarray]
     reader: Reader | None = None
+    relevance: RelevanceHead = field(default_factory=bundled_relevance)
 
     @classmethod
     def of(cls, models: Mapping[str, Model], reader: Reader | None) -> Assessor:
@@ -156,9 +161,9 @@ class Assessor:
         ]
         return shares, float(weights @ gained / (weights @ typical))
 
-    def order_assessment(self, discourse: Discourse) -> Assessment:
-        """All that does not rest on the reader."""
-        status, unscored = _status(discourse), [None] * len(discourse)
+    def order_assessment(self, discourse: Discourse, has_loop: bool = False) -> Assessment:
+        """All that does not rest on the reader. A text with a loop is never too short."""
+        status, unscored = _status(discourse, has_loop), [None] * len(discourse)
         if status != OK:
             nothing = dict.fromkeys(self.models)
             return Assessment(status, nothing, dict(nothing), unscored)
@@ -186,26 +191,31 @@ class Assessor:
         self, texts: Sequence[tuple[Discourse, Writing]], threads: int | None = None
     ) -> list[Assessment]:
         """texts: Each one's discourse, with its encodings, and its writing."""
-        found = [self.order_assessment(discourse) for discourse, _ in texts]
         if self.reader is None:
-            return found
+            return [self.order_assessment(discourse) for discourse, _ in texts]
+        surfaces = [Surface.of(writing.raw, writing.blocks) for _, writing in texts]
+        found = [
+            self.order_assessment(discourse, bool(surface.loops))
+            for (discourse, _), surface in zip(texts, surfaces, strict=True)
+        ]
         # A text too short to score may still have been cut off.
         read = [
             k
             for k, (_, writing) in enumerate(texts)
-            if found[k].status == OK or found[k].status == TOO_SHORT and is_open_ended(writing)
+            if found[k].status == OK
+            or found[k].status == TOO_SHORT
+            and len(writing)
+            and needs_reader(surfaces[k].ending)
         ]
-        verdicts = self.reader([texts[k][1].passage for k in read], threads)
-        for k, verdict in zip(read, verdicts, strict=True):
-            discourse, writing = texts[k]
-            found[k] = judged(
-                found[k],
-                writing,
-                discourse.sentences,
-                verdict,
-                self.reader.calibration,
-                self.parameters["thresholds"],
-            )
+        passages = [texts[k][1].passage for k in read]
+        verdicts = dict(zip(read, self.reader(passages, threads), strict=True))
+        tuning, thresholds = self.reader.calibration, self.parameters["thresholds"]
+        for k, (discourse, writing) in enumerate(texts):
+            own = found[k]
+            if own.status == OK:
+                own = judged(own, writing, discourse.sentences, verdicts[k], tuning, thresholds)
+            own = with_surface(own, writing, surfaces[k], verdicts.get(k), tuning.cut_off)
+            found[k] = with_relevance(own, writing, discourse, self.relevance, self.neural.encoder)
         return found
 
     def text_scores(self, texts: Sequence[Discourse]) -> list[float]:
@@ -250,6 +260,7 @@ class Assessor:
             _code_version(),
             self.reader and self.reader.version,
             self.neural.version,
+            self.relevance.version,
             self.weights,
             self.parameters,
             [[model.version, repr(model.calibration)] for model in self.models.values()],
@@ -273,6 +284,7 @@ class Assessor:
 
     def to_files(self) -> storage.Files:
         files = self.own_files() | storage.nest("neural", self.neural.to_files())
+        files |= storage.nest("relevance", self.relevance.files)
         for k, model in enumerate(self.models.values()):
             files |= {} if model is self.neural else storage.nest(f"model{k}", model.to_files())
         return files | (storage.nest("reader", self.reader.files) if self.reader else {})
@@ -291,6 +303,8 @@ class Assessor:
         elif "signals" in meta["parameters"]:
             # Release 0.1.0 weighed the signals into its score. The reader has taken their place.
             meta["parameters"], reader = bundled_order_assessor().parameters, bundled_reader()
+        # Release 0.1.0 saved no relevance head, and gains the bundled one.
+        relevance = storage.subfolder(files, "relevance")
         return cls(
             dict(zip(meta["weights"], models, strict=True)),
             meta["weights"],
@@ -298,6 +312,7 @@ class Assessor:
             meta["parameters"],
             arrays,
             reader,
+            RelevanceHead(relevance) if relevance else bundled_relevance(),
         )
 
 

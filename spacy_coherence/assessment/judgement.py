@@ -8,12 +8,13 @@ import numpy as np
 from ..entities.discourse import ParsedSentence
 from .bands import BANDS, band_of
 from .copies import copies
-from .endings import cut_off
+from .denials import denials
+from .loops import Page
 from .marks import reader_marks
 from .outline import outline
 from .reader.calibration import Calibration, Verdict
 from .repetition import find_repeats
-from .results import OK, Assessment
+from .results import Assessment
 from .run_ons import find_stops, run_ons
 from .writing import Writing
 
@@ -27,17 +28,16 @@ def judged(
     thresholds: Mapping[str, float],
 ) -> Assessment:
     """The assessment of a text's order models, with all that rests on the reader added."""
-    issues = list(cut_off(writing, verdict, calibration.cut_off))
-    if assessment.status != OK:
-        return replace(assessment, issues=issues)
-
-    copied = {issue.sentence: issue for issue in copies(writing, find_repeats(sentences))}
+    # A song repeats its refrain on purpose.
+    excused = "repetition" if Page(writing.raw, writing.blocks).is_verse else None
+    plain = [*copies(writing, find_repeats(sentences)), *denials(writing)]
+    copied = {issue.sentence: issue for issue in plain if issue.kind != excused}
     doubts = np.array(
         [copied[k].confidence if k in copied else own for k, own in enumerate(verdict.doubts)]
     )
-    marked = {issue.sentence for issue in issues} | copied.keys()
     marks = reader_marks(writing, sentences, verdict, calibration.thresholds)
-    issues += [*copied.values(), *(issue for issue in marks if issue.sentence not in marked)]
+    issues = list(copied.values())
+    issues += [mark for mark in marks if mark.sentence not in copied and mark.kind != excused]
     # A run-on is a fault of punctuation, and so no cause of a low score.
     has_cause = bool(issues)
     issues += run_ons(writing, find_stops(sentences), thresholds["run_on"])

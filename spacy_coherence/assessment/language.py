@@ -49,19 +49,46 @@ def _token(token: str) -> _Token:
     )
 
 
+class _Counts(NamedTuple):
+    """How many of some tokens have each trait of `_Token`."""
+
+    words: int = 0
+    letters: int = 0
+    in_ascii: int = 0
+    english: int = 0
+    foreign: int = 0
+    symbols: int = 0
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "_Counts":
+        return cls(*map(sum, zip(*map(_token, tokens), strict=True)))
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.foreign > max(self.english, 0.12 * self.words)
+
+    def may_be_prose(self, tokens: int) -> bool:
+        is_code = self.symbols > max(self.english, 0.1 * tokens)
+        has_letters = self.in_ascii > 0 and self.letters >= 0.45 * self.words
+        return has_letters and not (self.is_foreign or is_code)
+
+
+def is_foreign(tokens: Sequence[str]) -> bool:
+    return _Counts.of(tokens).is_foreign
+
+
+def may_be_english_prose(tokens: Sequence[str]) -> bool:
+    """All that can be told without the parser."""
+    return _Counts.of(tokens).may_be_prose(len(tokens))
+
+
 def is_english_prose(sentences: Sequence[ParsedSentence]) -> bool:
     tokens = [token for sentence in sentences for token in sentence.words]
-    if not tokens:
-        return False
-    words, letters, in_ascii, english, foreign, symbols = map(
-        sum, zip(*map(_token, tokens), strict=True)
-    )
-    is_foreign = foreign > max(english, 0.12 * words) or not in_ascii
-    is_code = symbols > max(english, 0.1 * len(tokens))
+    counts = _Counts.of(tokens)
     is_sparse = (
-        words >= 60
-        and english < 0.015 * words
+        counts.words >= 60
+        and counts.english < 0.015 * counts.words
         and len({token.lower() for token in tokens if is_word(token)}) > 20
         and sum(not _FINITE_VERBS.isdisjoint(s.tags) for s in sentences) <= 0.8 * len(sentences)
     )
-    return letters >= 0.45 * words and not (is_foreign or is_code or is_sparse)
+    return counts.may_be_prose(len(tokens)) and not is_sparse

@@ -1,7 +1,7 @@
 """What an assessment reads besides the discourse, and what it returns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 OK, TOO_SHORT, NOT_ENGLISH_PROSE, NOT_READ = "ok", "too_short", "not_english_prose", "not_read"
@@ -56,6 +56,7 @@ class Assessment:
 
     outline: Each paragraph's key sentence, with its label.
     weakest_link: For a text under the top band that has no issue, its most doubtful sentence.
+    risks: The chances that the text is `cut_off` and has a `contradiction`, marked or not.
     """
 
     status: str
@@ -69,3 +70,4 @@ class Assessment:
     issues: Sequence[Issue] = ()
     outline: Sequence[tuple[int, str]] = ()
     weakest_link: int | None = None
+    risks: Mapping[str, float] = field(default_factory=dict)

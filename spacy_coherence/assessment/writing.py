@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from ..syntax.blocks import Block
 from ..syntax.layout import HIDDEN
 from .reader.passage import Opening, Passage
 from .results import Issue, Layout
@@ -17,6 +18,7 @@ class Writing:
 
     text: With `HIDDEN` in place of Markdown, tags and citation marks.
     prompt: The question or task that the text answers.
+    raw, blocks: The text with all its marks, and how it is laid out.
     """
 
     text: str
@@ -25,6 +27,8 @@ class Writing:
     ends: Sequence[Sequence[int]]
     layout: Layout
     prompt: str | None = None
+    raw: str = ""
+    blocks: Sequence[Block] = ()
 
     @classmethod
     def of_words(cls, words: Sequence[Sequence[str]], layout: Layout | None = None) -> "Writing":
@@ -36,7 +40,8 @@ class Writing:
             [start + len(word) for start, word in zip(own, sentence, strict=True)]
             for own, sentence in zip(starts, words, strict=True)
         ]
-        return cls(" ".join(flat), words, starts, ends, layout or Layout.one_paragraph(len(words)))
+        text, layout = " ".join(flat), layout or Layout.one_paragraph(len(words))
+        return cls(text, words, starts, ends, layout, raw=text)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -12,6 +12,7 @@ from ..errors import CoherenceError
 from ..report.terminal import printable
 from ..version import __version__
 from . import compare, evaluate, report, score, serve, tasks, train, views
+from .filter import filter_rows
 
 app = typer.Typer(
     help="How coherent an English text is, where it breaks, and why.",
@@ -35,6 +36,7 @@ for command in (
     tasks.order,
 ):
     app.command()(command)
+app.command("filter")(filter_rows)
 app.add_typer(evaluate.app, name="evaluate")
 
 

@@ -50,7 +50,7 @@ def _migrate(record: dict[str, Any]) -> None:
         for issue in issues:
             issue["confidence"] = issue.pop("strength")
         absent = dict.fromkeys(("order_share", "language", "relevance", "weakest_link"))
-        record["assessment"] = assessment | absent | {"issues": issues, "outline": []}
+        record["assessment"] = assessment | absent | {"issues": issues, "outline": [], "risks": {}}
 
 
 def _packed(blocks: Sequence[Block]) -> list[list[Any]]:
@@ -157,14 +157,16 @@ def layout_of(doc: Doc) -> Layout:
 
 def writing_of(doc: Doc, discourse: Discourse) -> Writing:
     starts, lengths = doc.to_array(["IDX", "LENGTH"]).astype(int).T
-    tokens = WordSpans(doc).tokens
+    tokens, text = WordSpans(doc).tokens, text_of(doc)
     return Writing(
-        visible_text(text_of(doc)),
+        visible_text(text),
         [sentence.words for sentence in discourse.sentences],
         stored(doc)["offsets"],
         [(starts[own] + lengths[own]).tolist() for own in tokens],
         layout_of(doc),
         doc._.coherence_prompt,
+        text,
+        blocks_of(doc),
     )
 
 

@@ -1,0 +1,1 @@
+"""How far a text answers its prompt. None of it enters the coherence score."""
