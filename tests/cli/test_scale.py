@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from samples import ASSETS, GOOD
 
+from spacy_coherence import runtime
 from spacy_coherence.batch import running, scoring, workers
 from spacy_coherence.cli import score as command
-from spacy_coherence.syntax import encoder
 
 COMMAND = [sys.executable, "-m", "spacy_coherence"]
 UNREAD = ["--reader", "none"]
@@ -80,7 +80,7 @@ def test_two_jobs_killed_midway_leave_nothing_running_and_lose_no_row(table, tmp
         children = psutil.Process(process.pid).children()
         process.kill()
     assert not (tmp_path / "out.csv").exists()
-    assert children or encoder.usable_cpus() == 1
+    assert children or runtime.usable_cpus() == 1
     _, alive = psutil.wait_procs(children, 20)
     assert [child for child in alive if child.status() != psutil.STATUS_ZOMBIE] == []
     assert (
