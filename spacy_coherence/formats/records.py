@@ -78,3 +78,7 @@ class Columns:
     id: str | None = None
     prompt: str | None = None
     author: str | None = None
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name in vars(self).values() if name]

@@ -245,7 +245,8 @@ def test_json_under_either_ending(name):
     "whole",
     [
         [DOG, OWL],
-        {"version": 1, "data": [{"text": DOG}, {"text": OWL}]},
+        {"about": QUESTION, "data": [{"text": DOG}, {"text": OWL}]},
+        {"train": [{"text": DOG}], "test": [{"text": OWL}]},
         {"text": [DOG, OWL], "mark": [1, 2]},
         {"text": {"0": DOG, "1": OWL}},
         {"ann": {"text": DOG}, "bo": {"text": OWL}},

@@ -8,7 +8,7 @@ from typing import Any
 
 from ...errors import CoherenceError
 from ..sources import Source
-from .cells import Fault, Row, is_long
+from .cells import TEXT_NAMES, Fault, Row, folded, is_text
 from .chats import CHAT_NAMES, is_chat
 from .lines import table_lines
 
@@ -41,30 +41,35 @@ def _line_rows(source: Source) -> Iterator[Row]:
 
 
 def _holds_rows(value: Any) -> bool:
-    return (
-        isinstance(value, list)
-        and bool(value)
-        and not is_chat(value)
-        and isinstance(value[0], dict)
+    if not isinstance(value, list) or is_chat(value):
+        return False
+    cells = (cell for row in value if isinstance(row, dict) for cell in row.values())
+    return any(is_text(cell) or is_chat(cell) for cell in cells)
+
+
+def _is_one_row(whole: dict[str, Any]) -> bool:
+    return any(
+        is_chat(value) or folded(name) in TEXT_NAMES and is_text(value)
+        for name, value in whole.items()
     )
 
 
 def _listed(whole: Any) -> list[Any]:
-    """A file's rows: its list, the one list of objects in it, or its columns side by side."""
+    """A file's rows: its list, the lists of objects in it, or its columns side by side."""
     if not isinstance(whole, dict):
         return whole if isinstance(whole, list) and not is_chat(whole) else [whole]
     values = list(whole.values())
-    if any(is_long(value) or is_chat(value) for value in values):
+    if not values or _is_one_row(whole):
         return [whole]
-    if len(lists := list(filter(_holds_rows, values))) == 1:
-        return lists[0]
-    if values and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+    if lists := list(filter(_holds_rows, values)):
+        return [row for rows in lists for row in rows]
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
-    if values and all(isinstance(value, dict) for value in values):
-        if all(key.isdigit() for key in values[0]):  # As pandas writes a table by default
-            return [{name: cells.get(key) for name, cells in whole.items()} for key in values[0]]
-        return [{"id": key} | row for key, row in whole.items()]
-    return [whole]
+    if not all(isinstance(value, dict) for value in values):
+        return [whole]
+    if all(key.isdigit() for key in values[0]):  # As pandas writes a table by default
+        return [{name: cells.get(key) for name, cells in whole.items()} for key in values[0]]
+    return [{"id": key} | row for key, row in whole.items()]
 
 
 def _is_value(line: str) -> bool:
@@ -94,9 +99,5 @@ def json_rows(source: Source) -> Iterator[Row]:
         if is_named_lines:
             return _line_rows(source)
         raise CoherenceError(f"it is not valid JSON ({error})") from None
-    values = (
-        [whole]
-        if source.ending in (".jsonl", ".ndjson") and isinstance(whole, dict)
-        else _listed(whole)
-    )
-    return enumerate(map(_row, values), 1)
+    is_one_line = is_named_lines and isinstance(whole, dict)
+    return enumerate(map(_row, [whole] if is_one_line else _listed(whole)), 1)

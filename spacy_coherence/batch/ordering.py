@@ -1,0 +1,29 @@
+"""Chunks of work handed to an executor, with their results in order."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from typing import TypeVar
+
+Chunk = TypeVar("Chunk")
+Done = TypeVar("Done")
+
+
+def in_order(
+    pool: Executor,
+    work: Callable[[Chunk], Done],
+    chunks: Iterable[Chunk],
+    width: Callable[[], int],
+) -> Iterator[Done]:
+    """Like `Executor.map`, but reading only a little ahead of what `width` workers can take."""
+    pending: deque[Future[Done]] = deque()
+    try:
+        for chunk in chunks:
+            pending.append(pool.submit(work, chunk))
+            while len(pending) > 2 * width():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
