@@ -1,6 +1,7 @@
 """Texts made less coherent: by their written edits, by moving sentences, or by cutting them off."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
@@ -17,6 +18,8 @@ _SHUFFLED_SHARE, _REVERSED_SHARE, _UNRELATED_RATING = 0.45, 0.7, 0.06
 _SENTENCES_PER_EDIT = 4
 # What a text loses if all its sentences are muddled, and the chance of losing the way at a word
 _MUDDLE_COST, _MUDDLE_RATE = 0.8, 0.45
+_STRANGE_SHARE, _LEAST_SPOILT_WORDS = 0.4, 8
+_CONTENT_WORD = re.compile(r"\b[a-z]{5,}\b")
 
 # Makes a worse copy of the first text, perhaps with sentences of the second.
 Damage = Callable[[Text, Text, np.random.Generator], Text]
@@ -161,9 +164,30 @@ def muddled(text: Text, rng: np.random.Generator) -> Text:
     sentences = (line.text.rstrip(".!?") for line in text.lines)
     words = [word for s in sentences for word in (s[:1].lower() + s[1:]).split()]
     chosen = rng.random(len(text.lines)) < rng.uniform(0.1, 0.7)
+    return _senseless(text, chosen, lambda sentence: _muddle(sentence, words, rng))
+
+
+def derailed(text: Text, other: Text, rng: np.random.Generator) -> Text:
+    """Its later sentences have words of another text, as when a generator samples too freely."""
+    strangers = _CONTENT_WORD.findall(" ".join(line.text for line in other.lines)) or ["others"]
+
+    def derail(sentence: str) -> str:
+        own = list(_CONTENT_WORD.finditer(sentence))
+        count = max(2, round(_STRANGE_SHARE * len(own)))
+        for k in sorted(rng.permutation(len(own))[:count], reverse=True):
+            stranger = strangers[rng.integers(len(strangers))]
+            sentence = sentence[: own[k].start()] + stranger + sentence[own[k].end() :]
+        return sentence
+
+    n = len(text.lines)
+    chosen = (np.arange(n) >= rng.integers(n)) & (rng.random(n) < 0.75)
+    return _senseless(text, chosen, derail)
+
+
+def _senseless(text: Text, chosen: np.ndarray, spoil: Callable[[str], str]) -> Text:
     lines = [
-        line._replace(text=_muddle(line.text, words, rng), faulty=0.8, kind="non_sequitur")
-        if is_chosen and len(line.text.split()) > 8
+        line._replace(text=spoil(line.text), faulty=0.8, kind="non_sequitur")
+        if is_chosen and len(line.text.split()) > _LEAST_SPOILT_WORDS
         else line
         for line, is_chosen in zip(text.lines, chosen, strict=True)
     ]

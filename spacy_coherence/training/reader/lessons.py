@@ -14,7 +14,7 @@ _LONG_WORDS = 220
 # The chance that a text which suits it gets each treatment
 _CORRECTED_TWIN, _NOISED_TWIN, _NOISED, _LOWER_CASED = 0.15, 0.04, 0.07, 0.14
 _DAMAGED_TWIN, _REORDERED_TWIN, _NEW_ENDING, _UNRELATED = 0.2, 0.09, 0.15, 0.02
-_MUDDLED = 0.13
+_MUDDLED, _DERAILED = 0.13, 0.15
 # Made-up faults flatter the reader, so the edited texts all come in this first share of a pass.
 _MIXED_SHARE = 0.85
 _DAMAGES: dict[faults.Damage, float] = {
@@ -80,6 +80,9 @@ def _lessons(text: Text, others: Sequence[Text], rng: np.random.Generator) -> It
     yield from (Lesson(_restyled(copy, rng)) for copy in copies)
     if (text.language or 1) < _FLAWED and rng.random() < _MUDDLED:
         yield Lesson(faults.muddled(text, rng))
+    is_sound = (text.coherence or 0) >= _SOUND and (text.language or 0) >= _FLUENT
+    if is_sound and text.words <= _LONG_WORDS and rng.random() < _DERAILED:
+        yield Lesson(faults.derailed(text, others[0], rng))
     if rng.random() < _NEW_ENDING:
         yield Lesson(faults.with_new_ending(text, rng))
     if rng.random() < _UNRELATED:
