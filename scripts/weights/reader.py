@@ -10,26 +10,31 @@ import torch
 from spacy_coherence import storage
 from spacy_coherence.assessment.reader.calibration import Calibration
 from spacy_coherence.assessment.reader.model import Reader, bundled_reader
+from spacy_coherence.assessment.results import Layout
+from spacy_coherence.assessment.writing import Writing
+from spacy_coherence.training import prose
+from spacy_coherence.training.reader import faults
 from spacy_coherence.training.reader.calibrate import confidence_line, rating_line
 from spacy_coherence.training.reader.export import export_reader, import_network
 from spacy_coherence.training.reader.fit import fit
-from spacy_coherence.training.reader.lessons import Lesson, batches, lessons
+from spacy_coherence.training.reader.lessons import Lesson, batches, in_order, lessons
 from spacy_coherence.training.reader.pretrained import pretrained_network
-from spacy_coherence.training.reader.texts import Text, text_of
+from spacy_coherence.training.reader.texts import Text, lines_of, text_of
 
 from .judged import Record, natural_records, written_records
 
-# How often a pass shows the texts of a source, where that is not once. Text with no thread and
-# sound answers are plentiful, and weak school essays are scarce.
+# How often a pass shows the texts of a source, where that is not once. Sound essays and answers
+# are plentiful, and weak school essays are scarce.
 _SHOWINGS = {
-    "outfox_essays": 0.35,
     "argrewrite": 0.6,
-    "hanna": 0.7,
-    "helpsteer2": 0.8,
-    "oasst_val": 0.8,
-    "school essays": 2.0,
+    "helpsteer2": 0.7,
+    "oasst_val": 0.6,
+    "realec": 0.8,
+    "school essays": 1.5,
     "short texts": 1.3,
 }
+_PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish"), 110
+_PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
 CHOSEN = Calibration()
 
@@ -41,6 +46,29 @@ def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:
         if record["split"] == "train"
         for _ in range(int(_SHOWINGS.get(record.get("source", ""), 1) + rng.random()))
     ]
+
+
+def edited_prose(corpora: Path, rng: np.random.Generator) -> list[Lesson]:
+    """News articles, taken to be sound: the labelled texts have few that are long and edited."""
+    texts = []
+    for source in _PROSE_SOURCES:
+        usable = [
+            passage
+            for passage in prose.read_passages(corpora, source)
+            if passage.opens and prose.split_of(source, passage.name) == "train"
+        ]
+        for k in rng.permutation(len(usable))[:_PROSE_TEXTS]:
+            sentences = usable[k].sentences[: rng.integers(*_PROSE_SENTENCES)]
+            # Many texts arrive without their paragraphs.
+            paragraphs = usable[k].paragraphs if rng.random() < 0.3 else [0] * len(sentences)
+            layout = Layout(paragraphs, [False] * len(sentences))
+            lines = lines_of(Writing.of_words(sentences, layout).passage, faulty=0.0)
+            texts.append(Text(lines, _PROSE_RATING))
+    intruded = [
+        Lesson(faults.with_intruder(text, texts[rng.integers(len(texts))], rng))
+        for text in texts[::3]
+    ]
+    return [*(Lesson(text) for k, text in enumerate(texts) if k % 3), *intruded]
 
 
 def calibrated(reader: Reader, corpora: Path) -> Reader:
@@ -68,7 +96,7 @@ def train(corpora: Path, work: Path, steps: int, warm_start: bool) -> None:
     planned: list[list[Lesson]] = []
     while len(planned) < steps:
         texts = _drawn(records, rng)
-        planned += batches(lessons(texts, rng))
+        planned += batches(in_order(lessons(texts, rng) + edited_prose(corpora, rng), rng))
     fit(network, planned[:steps], checkpoint=work / "reader.pt")
     reader = export_reader(network, [text.passage for text in texts], CHOSEN)
     storage.write_folder(storage.BUNDLED / "reader", calibrated(reader, corpora).files)

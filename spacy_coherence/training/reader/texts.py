@@ -116,20 +116,20 @@ def _rating(labellings: Sequence[Mapping[str, Any]], key: str) -> float | None:
     return sum(given) / len(given) / TOP_RATING if given else None
 
 
-def _lines(passage: Passage, faulty: float | None) -> list[Line]:
+def lines_of(passage: Passage, faulty: float | None) -> list[Line]:
     pairs = zip(passage.sentences, passage.openings, strict=True)
     return [Line(sentence, opening, k, faulty) for k, (sentence, opening) in enumerate(pairs)]
 
 
 def rated_text(passage: Passage, coherence: float) -> Text:
     """A text of which nothing else is known."""
-    return Text(_lines(passage, None), coherence)
+    return Text(lines_of(passage, None), coherence)
 
 
 def text_of(record: Mapping[str, Any]) -> Text:
     """A `second` labelling is averaged with the first."""
     labellings = [each for each in (record.get("second"), record) if each]
-    lines = _lines(passage_of(record), 0.0 if "faults" in record else None)
+    lines = lines_of(passage_of(record), 0.0 if "faults" in record else None)
     for labelling in labellings:
         for fault in labelling.get("faults", ()):
             k = _place(fault, len(lines))
