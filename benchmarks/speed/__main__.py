@@ -17,13 +17,13 @@ _QUICK = (
     peers.bartscore,
     commands.start,
     commands.commands,
-    server.server,
     pipelines.latency,
 )
 _SLOW = (
     pipelines.length,
     commands.other_commands,
     commands.processes,
+    server.server,
     commands.memory,
     orders.orders,
 )

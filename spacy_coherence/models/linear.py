@@ -53,3 +53,8 @@ def log_sigmoid(logits: Any) -> Any:
 
 def sigmoid(logits: Any) -> Any:
     return np.exp(log_sigmoid(logits))
+
+
+def softmax(logits: np.ndarray) -> np.ndarray:
+    """Along the last axis. Importing scipy's would add a quarter of a second to every start."""
+    return np.asarray(np.exp(logits - np.logaddexp.reduce(logits, -1, keepdims=True)))

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, softmax
 
+from ...models.linear import sigmoid, softmax
 from .outputs import KINDS, Logits
 
 
@@ -47,7 +47,7 @@ class Verdict(NamedTuple):
 
 def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
     slope, intercept = line
-    return np.asarray(expit(slope * log_odds.astype(float) + intercept))
+    return np.asarray(sigmoid(slope * log_odds.astype(float) + intercept))
 
 
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
@@ -55,9 +55,9 @@ def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
     return Verdict(
         float(along(calibration.coherence, np.asarray(coherence))),
         float(along(calibration.language, np.asarray(logits.language))),
-        float(expit(logits.cut_off)),
+        float(sigmoid(logits.cut_off)),
         along(calibration.confidence, logits.faulty),
-        softmax(logits.kinds, 1),
+        softmax(logits.kinds),
         logits.others,
         logits.main,
         logits.close,
