@@ -8,8 +8,9 @@ import numpy as np
 import torch
 
 from spacy_coherence import storage
-from spacy_coherence.assessment.reader.calibration import Calibration
+from spacy_coherence.assessment.reader.calibration import Calibration, coherence_odds
 from spacy_coherence.assessment.reader.model import Reader, bundled_reader
+from spacy_coherence.assessment.reader.outputs import KINDS
 from spacy_coherence.assessment.results import Layout
 from spacy_coherence.assessment.writing import Writing
 from spacy_coherence.training import prose
@@ -36,7 +37,7 @@ _SHOWINGS = {
 _PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish"), 110
 _PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
-CHOSEN = Calibration()
+CHOSEN = Calibration(doubt_weight=0.5, thresholds=dict.fromkeys(KINDS, 0.6))
 
 
 def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:
@@ -76,7 +77,7 @@ def calibrated(reader: Reader, corpora: Path) -> Reader:
     records = [record for record in natural_records(corpora) if record["split"] == "dev"]
     texts = list(map(text_of, records))
     logits = reader.logits([text.passage for text in texts])
-    own = [float(each.coherence - CHOSEN.language_share * each.language) for each in logits]
+    own = [coherence_odds(each, CHOSEN.doubt_weight) for each in logits]
     language = [float(each.language) for each in logits]
     twice = [k for k, record in enumerate(records) if "second" in record]
     calibration = CHOSEN._replace(

@@ -21,6 +21,7 @@ from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
 from ..syntax.words import is_word
+from . import belonging
 from .endings import needs_reader
 from .evidence import gather
 from .judgement import judged
@@ -32,6 +33,7 @@ from .relevance.judge import with_relevance
 from .results import NOT_ENGLISH_PROSE, NOT_READ, OK, TOO_SHORT, Assessment, Move
 from .run_ons import RUN_ON_WORDS
 from .signals import SIGNALS, signals
+from .strays import with_strays
 from .surface import Surface, with_surface
 from .writing import Writing
 
@@ -65,7 +67,8 @@ class Assessor:
 
     models, weights: By score name, each model and what it counts for in the order score.
     neural: The model behind the signals and the moves, whether or not it is among `models`.
-    parameters: The thresholds that are not the reader's. arrays: The signals' own weights.
+    parameters: The thresholds that are not the reader's. arrays: The belonging classifier,
+        and the signals' lexicon.
     reader: What gives the overall score and the issues, if anything does.
     relevance: What compares a text with its prompt.
     """
@@ -187,6 +190,10 @@ class Assessor:
         status = OK if self.reader else NOT_READ
         return Assessment(status, scores, raw_scores, unscored, order_share)
 
+    def _strangeness(self, discourse: Discourse) -> np.ndarray:
+        classes = belonging.classify(self.arrays, self.neural.read(discourse), discourse.sentences)
+        return classes[:, belonging.OFF_TOPIC]
+
     def assess(
         self, texts: Sequence[tuple[Discourse, Writing]], threads: int | None = None
     ) -> list[Assessment]:
@@ -213,7 +220,8 @@ class Assessor:
         for k, (discourse, writing) in enumerate(texts):
             own = found[k]
             if own.status == OK:
-                own = judged(own, writing, discourse.sentences, verdicts[k], tuning, thresholds)
+                verdict = with_strays(verdicts[k], self._strangeness(discourse), tuning.stray_bias)
+                own = judged(own, writing, discourse.sentences, verdict, tuning, thresholds)
             own = with_surface(own, writing, surfaces[k], verdicts.get(k), tuning.cut_off)
             found[k] = with_relevance(own, writing, discourse, self.relevance, self.neural.encoder)
         return found

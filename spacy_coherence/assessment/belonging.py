@@ -118,8 +118,13 @@ def features(reading: Reading, sentences: Sequence[ParsedSentence]) -> np.ndarra
     return np.transpose(columns)
 
 
-def classify(weights: Mapping[str, np.ndarray], rows: np.ndarray) -> np.ndarray:
-    """Each class's probability."""
+def classify(
+    weights: Mapping[str, np.ndarray], reading: Reading, sentences: Sequence[ParsedSentence]
+) -> np.ndarray:
+    """For each sentence, each class's probability."""
+    if len(sentences) < 2:
+        return np.eye(1, 3)
+    rows = features(reading, sentences)
     hidden = np.maximum(rows @ weights["belonging_hidden"] + weights["belonging_hidden_bias"], 0)
     logits = hidden @ weights["belonging_output"] + weights["belonging_output_bias"]
     return np.asarray(np.exp(logits - np.logaddexp.reduce(logits, 1, keepdims=True)))

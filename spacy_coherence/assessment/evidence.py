@@ -59,11 +59,7 @@ def gather(
 ) -> Evidence:
     sentences, n = discourse.sentences, len(discourse)
     neighbours = reading.pairs(np.arange(n - 1), np.arange(1, n))
-    classes = (
-        belonging.classify(weights, belonging.features(reading, sentences))
-        if n > 1
-        else np.eye(1, 3)
-    )
+    classes = belonging.classify(weights, reading, sentences)
     starts = np.cumsum([0, *(len(sentence.words) for sentence in sentences)])
     return Evidence(
         follows=sigmoid(np.r_[reading.singles[0, layer.OPENS_TEXT], neighbours[:, layer.FOLLOWS]]),

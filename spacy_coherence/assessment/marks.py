@@ -7,7 +7,7 @@ from ..entities.discourse import ParsedSentence
 from ..syntax.words import word_set
 from .connectives import opening_connective
 from .reader.calibration import Verdict
-from .reader.outputs import KINDS
+from .reader.outputs import KINDS, RELATED_KINDS
 from .results import Issue
 from .writing import Writing
 
@@ -77,7 +77,6 @@ _SELF_CONTRADICTION = _Wording(
     "Do the parts of {this} agree with each other?",
     "decide which you mean, and say only that",
 )
-RELATED_KINDS = ("contradiction", "repetition")
 
 
 def _pronoun(sentence: ParsedSentence) -> range | None:

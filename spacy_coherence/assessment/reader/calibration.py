@@ -12,17 +12,19 @@ from .outputs import KINDS, Logits
 class Calibration(NamedTuple):
     """Saved with the weights. Each line is a slope and an intercept, on the log odds.
 
-    language_share: How much of the language's log odds has leaked into those of the coherence.
+    doubt_weight: What the sentences' mean log odds of a fault take from those of the coherence.
     confidence: The line from a sentence's log odds to the chance that an editor would mark it.
     thresholds: For each kind, the confidence from which it is shown.
+    stray_bias: Added to the log odds of a sentence that seems to come from another text.
     cut_off: The chance from which an ending is marked.
     """
 
     coherence: Sequence[float] = (1.0, 0.0)
     language: Sequence[float] = (1.0, 0.0)
-    language_share: float = 0.0
+    doubt_weight: float = 0.0
     confidence: Sequence[float] = (1.0, 0.0)
     thresholds: Mapping[str, float] = dict.fromkeys(KINDS, 0.5)
+    stray_bias: float = 1.0
     cut_off: float = 0.7
 
 
@@ -50,8 +52,12 @@ def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(sigmoid(slope * log_odds.astype(float) + intercept))
 
 
+def coherence_odds(logits: Logits[np.ndarray], doubt_weight: float) -> float:
+    return float(logits.coherence - doubt_weight * logits.faulty.mean())
+
+
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
-    coherence = logits.coherence - calibration.language_share * logits.language
+    coherence = coherence_odds(logits, calibration.doubt_weight)
     return Verdict(
         float(along(calibration.coherence, np.asarray(coherence))),
         float(along(calibration.language, np.asarray(logits.language))),

@@ -13,6 +13,8 @@ KINDS = (
     "faulty_transition",
     "misplaced_sentence",
 )
+# These are faults of a sentence against another.
+RELATED_KINDS = ("contradiction", "repetition")
 
 Array = TypeVar("Array")
 
