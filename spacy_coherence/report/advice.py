@@ -27,10 +27,14 @@ def _quoted(review: Review, index: int) -> str:
     return f"“{sentence_text(review, index, _LONGEST_QUOTE)}”"
 
 
+def _marked(review: Review, marks: Sequence[Mark]) -> set[int]:
+    return {k for mark in marks for k in review.sentences_within(mark.start, mark.end)}
+
+
 def _candidates(review: Review) -> list[int]:
     """The sentences with no fault of sense, the best first. Long ones and run-ons come last."""
-    faults = {mark.sentence for mark in review.marks if mark.kind not in (TEACHER, "run_on")}
-    run_ons = {mark.sentence for mark in review.marks if mark.kind == "run_on"}
+    faults = _marked(review, [mark for mark in review.marks if mark.kind != "run_on"])
+    run_ons = _marked(review, [mark for mark in review.marks if mark.kind == "run_on"])
     words = [len(sentence_text(review, k).split()) for k in range(len(review.sentences))]
     return sorted(
         (k for k, count in enumerate(words) if k not in faults and count >= _FEWEST_WORDS),
@@ -41,7 +45,7 @@ def _candidates(review: Review) -> list[int]:
 def _praises(review: Review) -> Iterator[str]:
     """From what says most about a text to what holds for any."""
     sentences, candidates = review.sentences, _candidates(review)
-    marked = {mark.sentence for mark in review.marks if mark.kind != TEACHER}
+    marked = _marked(review, review.marks)
     sound = [k for k in candidates if (sentences[k].score or 0.0) >= _SOUND and k not in marked]
     labels = dict(review.outline)
     for k in sound:

@@ -1,6 +1,5 @@
 """What a teacher made of a text's marks."""
 
-from bisect import bisect_right
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
@@ -31,9 +30,8 @@ class Choices:
 
     def add(self, review: Review, start: int, end: int, reason: str) -> Mark:
         """A second note on the same words joins the first."""
-        k = bisect_right(review.sentences, start, key=lambda sentence: sentence.end)
-        is_inside = k < len(review.sentences) and review.sentences[k].start < end
-        mark = Mark(start, end, TEACHER, reason, 1.0, k if is_inside else None)
+        sentence = min(review.sentences_within(start, end), default=None)
+        mark = Mark(start, end, TEACHER, reason, 1.0, sentence)
         if mark.key in self.written and mark.key not in self.dismissed:
             reason = f"{self.written[mark.key].reason} {reason}"
         self.reword(mark, reason)

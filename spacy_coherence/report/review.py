@@ -1,5 +1,6 @@
 """A scored text, placed by character offsets: all that a view needs."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -112,6 +113,13 @@ class Review:
     def issues(self) -> list[Mark]:
         """The marks that find a fault, without those that only point or suggest."""
         return [mark for mark in self.marks if mark.kind not in (WEAKEST_LINK, MOVE)]
+
+    def sentences_within(self, start: int, end: int) -> range:
+        """Those that have any of these characters."""
+        return range(
+            bisect_right(self.sentences, start, key=lambda sentence: sentence.end),
+            bisect_left(self.sentences, end, key=lambda sentence: sentence.start),
+        )
 
     def ranked_marks(self) -> list[Mark]:
         """A teacher's own first, then the surest of each kind, then the rest."""

@@ -102,6 +102,12 @@ def test_a_marked_sentence_is_not_praised_and_the_step_names_the_surest_mark():
     assert "Many students bring" in advise(replace(shown, marks=[]), []).praise
 
 
+def test_no_sentence_of_a_marked_paragraph_is_praised():
+    first = Mark(0, PHONES.index("Some students say"), "off_prompt", "", sentence=0)
+    praise, _ = advise(replace(review(PHONES), marks=[first]), [first])
+    assert "Some students say" in praise
+
+
 def test_a_handout_puts_advice_first_and_says_what_it_leaves_out():
     page = BeautifulSoup(html.handouts([review(PHONES, FIVE)]), "html.parser")
     words = page.main.get_text(" ")
