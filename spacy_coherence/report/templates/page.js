@@ -128,5 +128,10 @@ document.addEventListener("keydown", ({ key, target }) => {
   popup.hidden = true;
 });
 
+// A printed overview must name everyone who needs help.
+addEventListener("beforeprint", () => {
+  for (const more of document.querySelectorAll("details.more")) more.open = true;
+});
+
 addEventListener("resize", alignNotes);
 alignNotes();
