@@ -190,9 +190,8 @@ class Assessor:
         status = OK if self.reader else NOT_READ
         return Assessment(status, scores, raw_scores, unscored, order_share)
 
-    def _strangeness(self, discourse: Discourse) -> np.ndarray:
-        classes = belonging.classify(self.arrays, self.neural.read(discourse), discourse.sentences)
-        return classes[:, belonging.OFF_TOPIC]
+    def _belonging(self, discourse: Discourse) -> np.ndarray:
+        return belonging.classify(self.arrays, self.neural.read(discourse), discourse.sentences)
 
     def assess(
         self, texts: Sequence[tuple[Discourse, Writing]], threads: int | None = None
@@ -220,7 +219,7 @@ class Assessor:
         for k, (discourse, writing) in enumerate(texts):
             own = found[k]
             if own.status == OK:
-                verdict = with_strays(verdicts[k], self._strangeness(discourse), tuning.stray_bias)
+                verdict = with_strays(verdicts[k], self._belonging(discourse), tuning.stray_bias)
                 own = judged(own, writing, discourse.sentences, verdict, tuning, thresholds)
             own = with_surface(own, writing, surfaces[k], verdicts.get(k), tuning.cut_off)
             found[k] = with_relevance(own, writing, discourse, self.relevance, self.neural.encoder)

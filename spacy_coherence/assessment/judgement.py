@@ -11,6 +11,7 @@ from .copies import copies
 from .denials import denials
 from .loops import Page
 from .marks import reader_marks
+from .ordinals import out_of_turn
 from .outline import outline
 from .reader.calibration import Calibration, Verdict
 from .repetition import find_repeats
@@ -36,8 +37,9 @@ def judged(
         [copied[k].confidence if k in copied else own for k, own in enumerate(verdict.doubts)]
     )
     marks = reader_marks(writing, sentences, verdict, calibration.thresholds)
-    issues = list(copied.values())
-    issues += [mark for mark in marks if mark.sentence not in copied and mark.kind != excused]
+    issues = [*copied.values(), *out_of_turn(writing)]
+    marked = {issue.sentence for issue in issues}
+    issues += [mark for mark in marks if mark.sentence not in marked and mark.kind != excused]
     # A run-on is a fault of punctuation, and so no cause of a low score.
     has_cause = bool(issues)
     issues += run_ons(writing, find_stops(sentences), thresholds["run_on"])

@@ -48,13 +48,13 @@ def test_unrelated_sentences_rank_below_a_story(nlp, text):
 
 
 @pytest.mark.parametrize("text", [*GOOD, PARAGRAPHS[7], PARAGRAPHS[11]])
-def test_removing_full_stops_lowers_the_score(nlp, text):
+def test_removing_full_stops_lowers_the_language_score(nlp, text):
     parts = sentences(nlp(text))
     for kept in (slice(None, None, 2), slice(1, None, 3), slice(1, None)):
         bare = " ".join(
             part if k in range(len(parts))[kept] else part[:-1] for k, part in enumerate(parts)
         )
-        assert score(nlp, bare) < score(nlp, text)
+        assert nlp(bare)._.coherence_language < nlp(text)._.coherence_language
 
 
 @pytest.mark.parametrize("text", [GARDEN, CHAT, *GOOD])
@@ -86,11 +86,10 @@ def test_a_topic_jump_unless_it_is_announced(nlp):
     assert not found(nlp(f"{PARAGRAPHS[0]}\n\nSecondly, b{PARAGRAPHS[3][1:]}"), "topic_jump")
 
 
-def test_a_misplaced_sentence_says_where_it_fits(nlp):
+def test_a_misplaced_sentence_gets_a_better_place(nlp, pipe):
     first, *rest = sentences(nlp(FERRY))
-    assert found(nlp(" ".join([*rest[:4], first, *rest[4:]])), "misplaced_sentence") == [
-        (first, "This sentence seems out of place, and may fit better at the start.")
-    ]
+    assert pipe.better_move(nlp(" ".join([*rest[:4], first, *rest[4:]]))) == (4, 0)
+    assert [pipe.better_move(nlp(text)) for text in (FERRY, GARDEN, "Hello")] == [None] * 3
 
 
 @pytest.mark.parametrize(
@@ -152,3 +151,11 @@ def test_two_issues_may_share_a_span(nlp):
         )
         == 2
     )
+
+
+def test_a_reason_quotes_the_writers_own_characters(nlp):
+    said = "i dont  think we cant win"
+    doc = nlp(f"Our team is strong this year. {said}. We train daily. {said}.")
+    [issue] = issues(doc, "repetition")
+    assert issue._.coherence_reason.startswith('"i dont think we cant win" says again what sentence 2')
+    assert issue._.coherence_related.text == f"{said}." and issue._.coherence_confidence > 0.9

@@ -60,7 +60,7 @@ def test_windows_hold_every_piece_once(sentences):
 
 def test_shared_words_are_found_whatever_their_endings():
     vocabulary = bundled_reader().vocabulary
-    pieces = list(map(vocabulary.split, ["Penguins swim", "violin", "swim penguin"]))
+    pieces = list(map(vocabulary.split, ["Teachers swim", "violin", "swim teacher"]))
     likeness = FeatureMaker(vocabulary)(pieces, [Opening.NOTHING] * 3).pairs[:, :, 0]
     assert likeness.round(3).tolist() == [[0, 0, 1], [0, 0, 0], [1, 0, 0]]
 
@@ -124,7 +124,8 @@ def test_reversed_paragraphs_score_lower(nlp):
 
 
 def test_the_outline_has_a_sentence_for_each_paragraph(nlp):
-    outline = nlp(GARDEN).spans["coherence_outline"]
+    doc = nlp(GARDEN)
+    outline = doc.spans["coherence_outline"]
     assert [span.label_ for span in outline] == ["claim", "point", "point", "conclusion"]
     assert outline[0].text.startswith("I believe the school should")
 
