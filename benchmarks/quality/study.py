@@ -43,8 +43,8 @@ class Study:
     def __init__(self, corpora: Path, work: Path, reader: str) -> None:
         self.corpora, self.work = corpora, work
         self.nlp = spacy.blank("en")
-        self.pipe: Any = self.nlp.add_pipe("coherence", config={"reader": reader})
-        self.assessor: Assessor = self.pipe.assessor
+        pipe: Any = self.nlp.add_pipe("coherence", config={"reader": reader})
+        self.assessor: Assessor = pipe.assessor
         self.doc = cache(self.nlp)
 
     def docs(self, texts: Iterable[str]) -> list[Doc]:

@@ -37,7 +37,7 @@ _SHOWINGS = {
 _PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish"), 110
 _PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
-CHOSEN = Calibration(doubt_weight=0.5, thresholds=dict.fromkeys(KINDS, 0.6))
+CHOSEN = Calibration(doubt_weight=1.2, thresholds=dict.fromkeys(KINDS, 0.6))
 
 
 def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:

@@ -157,5 +157,7 @@ def test_a_reason_quotes_the_writers_own_characters(nlp):
     said = "i dont  think we cant win"
     doc = nlp(f"Our team is strong this year. {said}. We train daily. {said}.")
     [issue] = issues(doc, "repetition")
-    assert issue._.coherence_reason.startswith('"i dont think we cant win" says again what sentence 2')
+    assert issue._.coherence_reason.startswith(
+        '"i dont think we cant win" says again what sentence 2'
+    )
     assert issue._.coherence_related.text == f"{said}." and issue._.coherence_confidence > 0.9

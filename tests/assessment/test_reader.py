@@ -66,7 +66,8 @@ def test_shared_words_are_found_whatever_their_endings():
 
 
 @pytest.mark.parametrize(
-    ("score", "lowest"), [(1, 0.9), (0.896, 0.9), (0.894, 0.7), (0.5, 0.5), (0.25, 0.25), (0.244, 0)]
+    ("score", "lowest"),
+    [(1, 0.9), (0.896, 0.9), (0.894, 0.7), (0.5, 0.5), (0.25, 0.25), (0.244, 0)],
 )
 def test_a_band_follows_the_score_as_shown(score, lowest):
     assert band_of(score).lowest == lowest

@@ -60,7 +60,12 @@ def test_edits_are_made_once_each_and_never_beside_what_they_lean_on():
     ]
     assert not any({text.edits[0], text.edits[1]} <= set(own) for own in sets)
     worse = faults.edited(text, [text.edits[0], text.edits[2]])
-    assert worse.passage.sentences[:4] == ["Tea is good.", "Tea is bad.", "It calms.", "Heat water."]
+    assert worse.passage.sentences[:4] == [
+        "Tea is good.",
+        "Tea is bad.",
+        "It calms.",
+        "Heat water.",
+    ]
     assert worse.lines[3].opening == Opening.ITEM and worse.coherence < text.coherence
 
 

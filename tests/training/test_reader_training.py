@@ -57,7 +57,9 @@ def test_the_reader_learns_a_users_ratings(figures, nlp, tmp_path):
     """These ratings are the opposite of what the bundled reader thinks."""
     texts = [". ".join(paragraph.split(". ")[:2]) for paragraph in PARAGRAPHS]
     before = np.array([doc._.coherence_score for doc in nlp.pipe(texts)])
-    rows = [{"text": t, "mark": int(s < np.median(before))} for t, s in zip(texts, before, strict=True)]
+    rows = [
+        {"text": t, "mark": int(s < np.median(before))} for t, s in zip(texts, before, strict=True)
+    ]
     (tmp_path / "rated.jsonl").write_text("\n".join(map(json.dumps, rows)))
     options = ["--rating-column", "mark", "--set", "epochs=24", "--set", "learning_rate=0.0002"]
     found = figures("train", "reader", tmp_path / "rated.jsonl", "-o", tmp_path / "mine", *options)
@@ -80,6 +82,8 @@ def test_the_reader_trains_on_labelled_sentences(figures, cli, tmp_path):
     assert (found["texts"], found["held_out"]) == (12, 5)
     assert found["spearman_after"] == pytest.approx(found["spearman_before"], abs=0.35)
 
-    path.write_text("\n".join([*chosen, '{"sentences": ["A."], "faults": [{"sentence": 0}]}']), "utf8")
+    path.write_text(
+        "\n".join([*chosen, '{"sentences": ["A."], "faults": [{"sentence": 0}]}']), "utf8"
+    )
     outcome = cli("train", "reader", path, "-o", tmp_path / "other")
     assert outcome.code == 1 and "line 18: 'kind' is missing" in outcome.err

@@ -8,6 +8,9 @@ import numpy as np
 from ...models.linear import sigmoid, softmax
 from .outputs import KINDS, Logits
 
+# A sentence counts as no surer than these log odds, or sound ones would hide a faulty one.
+_SUREST = 3.5
+
 
 class Calibration(NamedTuple):
     """Saved with the weights. Each line is a slope and an intercept, on the log odds.
@@ -53,7 +56,8 @@ def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
 
 
 def coherence_odds(logits: Logits[np.ndarray], doubt_weight: float) -> float:
-    return float(logits.coherence - doubt_weight * logits.faulty.mean())
+    doubts = logits.faulty.clip(-_SUREST, _SUREST)
+    return float(logits.coherence - doubt_weight * doubts.mean())
 
 
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:

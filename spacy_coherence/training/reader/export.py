@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 import torch
@@ -12,7 +13,7 @@ from ...assessment.reader.model import ENCODER, HEADS, Reader
 from ...assessment.reader.outputs import Logits
 from ...assessment.reader.passage import MAX_WINDOW, Passage
 from ..graph import FLOAT, INT, MICROSOFT, Graph, described, input_ranges, stored_weights
-from .encoder import NORM_EPSILON, Encoder, Shape, distance_buckets
+from .encoder import NORM_EPSILON, Encoder, Layer, Shape, distance_buckets
 from .network import NEVER, POINTER_WIDTH, Heads, Network
 
 # A few channels of the feed-forward layers are huge. At the usual half, the error is four times as
@@ -37,7 +38,7 @@ def _bucket_index(g: Graph, heads: int) -> str:
 
 @torch.no_grad()
 def _attention(g: Graph, encoder: Encoder, k: int, x: str, index: str) -> str:
-    layer, shape = encoder.layers[k], encoder.shape
+    layer, shape = cast(Layer, encoder.layers[k]), encoder.shape
 
     def by_head(rows: str, order: list[int]) -> str:
         split = g.op("Reshape", rows, g.constant([0, shape.heads, -1]))

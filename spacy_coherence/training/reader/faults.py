@@ -110,8 +110,12 @@ def paragraphs_reordered(text: Text, other: Text, rng: np.random.Generator) -> T
     return _guessed(text, lines, _REVERSED_SHARE, outline=None, is_cut_off=None)
 
 
+def _any_line(text: Text, rng: np.random.Generator) -> Line:
+    return text.lines[int(rng.integers(len(text.lines)))]
+
+
 def with_intruder(text: Text, other: Text, rng: np.random.Generator) -> Text:
-    intruder = other.lines[rng.integers(len(other.lines))]._replace(number=-1)
+    intruder = _any_line(other, rng)._replace(number=-1)
     lines = list(text.lines)
     lines.insert(int(rng.integers(1, len(lines) + 1)), _marked(intruder, "off_topic"))
     return _lowered(text, lines, 1.3, is_cut_off=None)
@@ -199,7 +203,7 @@ def _senseless(text: Text, chosen: np.ndarray, spoil: Callable[[str], str]) -> T
 def unrelated(text: Text, others: Sequence[Text], rng: np.random.Generator) -> Text:
     """A sentence from each of several texts, or only a word or two from each."""
     length = int(rng.integers(1, 4)) if rng.random() < 0.3 else None
-    sentences = [each.lines[rng.integers(len(each.lines))].text for each in (text, *others)]
+    sentences = [_any_line(each, rng).text for each in (text, *others)]
     if length:
         ends = [" ".join(sentence.split()[-length:]) for sentence in sentences]
         sentences = [end.capitalize() for end in ends]
@@ -212,9 +216,9 @@ def with_new_ending(text: Text, rng: np.random.Generator) -> Text:
     end = int(rng.integers(len(text.lines))) + 1
     *lines, last = (_doubted(line) for line in text.lines[max(0, end - 2) : end])
     words = last.text.split()
+    is_cut_off: bool | None
     if len(words) > 3 and rng.random() < 0.55:
         kept = int(rng.integers(1, len(words) - 1))
-        # A cut at a comma often leaves a whole sentence, which only the comma gives away.
         ending, is_cut_off = " ".join(words[:kept]), True
     else:
         ending, is_cut_off = last.text.rstrip(".!? "), False if is_closed(last.text) else None

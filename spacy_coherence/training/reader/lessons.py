@@ -86,7 +86,7 @@ def _lessons(text: Text, others: Sequence[Text], rng: np.random.Generator) -> It
     if rng.random() < _NEW_ENDING:
         yield Lesson(faults.with_new_ending(text, rng))
     if rng.random() < _UNRELATED:
-        yield Lesson(faults.unrelated(text, others[: rng.integers(2, len(others))], rng))
+        yield Lesson(faults.unrelated(text, others[: int(rng.integers(2, len(others)))], rng))
 
 
 def in_order(found: Sequence[Lesson], rng: np.random.Generator) -> list[Lesson]:
