@@ -128,12 +128,12 @@ def test_an_essay_typed_in_a_worksheets_table_is_scored():
     assert blocks(saved(word), ".docx")[1:] == [("heading", "Your Answer"), ("paragraph", PROSE)]
 
 
-@pytest.mark.parametrize("style", ["Heading 1", "Normal"])
-def test_an_essay_typed_all_in_bold_or_in_a_headings_style_is_scored(style):
+@pytest.mark.parametrize("style", ["Heading 1", "Caption", "Normal"])
+def test_an_essay_typed_all_in_bold_or_in_the_wrong_style_is_scored(style):
     word = docx.Document()
-    for text in (PROSE, "Can we stop it?"):
+    for text in (PROSE, "Can we do a thing to stop it?"):
         word.add_paragraph(style=style).add_run(text).bold = True
-    assert blocks(saved(word), ".docx") == [("paragraph", PROSE), ("paragraph", "Can we stop it?")]
+    assert blocks(saved(word), ".docx") == [("paragraph", PROSE), ("paragraph", "Can we do a thing to stop it?")]
 
 
 def odt(body, manifest=""):

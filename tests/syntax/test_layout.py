@@ -1,3 +1,4 @@
+import string
 import textwrap
 
 import pytest
@@ -208,6 +209,13 @@ def test_lines_without_any_stops_are_kept_apart(gap, case):
 )
 def test_a_greeting_that_is_a_sentence_is_kept(text):
     assert len(words(text)) == 2
+
+
+@pytest.mark.parametrize("case", [str.upper, string.capwords])
+def test_a_writer_who_starts_every_word_with_a_capital(case):
+    lines = [case(FERRY), case("We Went Home."), case(BODY)]
+    assert len(words("\n\n".join(lines))) == len(words(FERRY)) + 3
+    assert words("\n\n".join(textwrap.fill(line, 60) for line in lines)) == words("\n\n".join(lines))
 
 
 def test_a_hyphen_at_the_end_of_a_line():

@@ -107,7 +107,7 @@ def _looks_like_heading(part: Part) -> bool:
 
 
 def _settled(parts: Sequence[Part]) -> Iterator[Part]:
-    """Headings made by hand are headings, and paragraphs typed in a heading's style are not."""
+    """Headings made by hand are headings, and an essay typed in the wrong style is prose."""
     total = sum(len(part.text) for part in parts)
     standing_out = sum(len(part.text) for part in parts if part.stands_out)
     has_prose = any(part.kind in PROSE and part.text.strip() for part in parts)
@@ -115,6 +115,9 @@ def _settled(parts: Sequence[Part]) -> Iterator[Part]:
         if part.kind is Kind.HEADING:
             is_body = not has_prose and shapes.is_closed(part.text)
             if is_body or not shapes.could_be_heading(part.text):
+                part = Part(Kind.PARAGRAPH, part.text)
+        elif part.kind in (Kind.NOTE, Kind.CODE):
+            if not has_prose and shapes.reads_as_prose(part.text):
                 part = Part(Kind.PARAGRAPH, part.text)
         elif part.kind is Kind.PARAGRAPH and 2 * standing_out < total and _looks_like_heading(part):
             part = Part(Kind.HEADING, part.text)

@@ -24,8 +24,8 @@ _KINDS = {
 }
 # How word processors and Markdown converters name what HTML has no tag for
 _NOTE_NAME = re.compile(
-    r"\b(?:(?:sd|Mso|doc-)?(?:[fF]oot|[eE]nd)note(?:s|Text|\d+)?|(?:ftn|edn)\d+|MsoCaption|MsoToc\d"
-    r"|toc|doc-bibliography)(?![\w-])"
+    r"(?<![\w-])(?:(?:sd|Mso|doc-)?(?:[fF]oot|[eE]nd)note(?:s|Text|\d+)?|(?:ftn|edn)\d+"
+    r"|MsoCaption|MsoToc\d|toc|doc-bibliography)(?![\w-])"
 )
 _TITLE_NAME = re.compile(r"(?<![\w-])(?:Mso)?(?:[sS]ubt|[tT])itle(?![\w-])")
 _INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden")

@@ -64,8 +64,8 @@ class _Guesser:
         self._in_references = self._in_contents = self._in_signature = False
 
     @cached_property
-    def _is_shouted(self) -> bool:
-        return self._visible.isupper()
+    def _is_caseless(self) -> bool:
+        return shapes.is_caseless(self._visible)
 
     @cached_property
     def _is_punctuated(self) -> bool:
@@ -79,7 +79,7 @@ class _Guesser:
         return {mark[0]: mark.start() for mark in reversed(list(_CITED.finditer(self._text)))}
 
     def _is_title(self, line: Line) -> bool:
-        return shapes.is_title_case(line.text) and not self._is_shouted
+        return shapes.is_title_case(line.text) and not self._is_caseless
 
     def _bold_start(self, line: Line) -> int:
         """An item's marker may be bold with its words."""

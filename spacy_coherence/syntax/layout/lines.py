@@ -114,8 +114,8 @@ def find_lines(visible: str, known: Sequence[Block]) -> list[Line]:
 class _Wrapping:
     """How a text breaks its lines, judged by the breaks that fall inside a sentence."""
 
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._lines = lines
+    def __init__(self, visible: str, lines: Sequence[Line]) -> None:
+        self._visible, self._lines = visible, lines
         self._widths = [0 if line.kind else line.end - line.start for line in lines]
         inside = [k for k in range(len(lines) - 1) if self._breaks_sentence(k)]
         # The line breaks after each wrapped line: two where a blank line follows every one
@@ -140,10 +140,12 @@ class _Wrapping:
 
     def _breaks_sentence(self, k: int) -> bool:
         line, following = self._lines[k : k + 2]
-        if line.kind or following.kind or following.is_item or not following.text[0].islower():
+        if line.kind or following.kind or following.is_item or shapes.is_closed(line.text):
             return False
+        if not following.text[0].islower():
+            return self._is_full(k) and self._is_caseless and len(self._openings) > 1
         is_telling = self._widths[k] >= _TELLING_WIDTH or len(self._openings) > 1
-        return not shapes.is_closed(line.text) and self._is_full(k) and is_telling
+        return self._is_full(k) and is_telling
 
     def _has_paragraph_marks(self, first: int) -> bool:
         """Whether a wider gap or an indent sets off paragraphs, after the first wrapped line."""
@@ -156,6 +158,10 @@ class _Wrapping:
     @staticmethod
     def _reads_on(line: Line) -> bool:
         return not line.kind and not shapes.is_title_case(line.text)
+
+    @cached_property
+    def _is_caseless(self) -> bool:
+        return shapes.is_caseless(self._visible)
 
     @cached_property
     def _openings(self) -> list[str]:
@@ -190,7 +196,8 @@ class _Wrapping:
         is_short = line.text.count(" ") < _MAX_LABEL_WORDS
         if not following.text[0].islower() or line.is_item or line.text[-1] == ":":
             return False
-        return shapes.cannot_end(line.text) or self._uses_capitals and not is_short
+        is_unfinished = not is_short or line.text.rpartition(" ")[2].lower() in FUNCTION_WORDS
+        return shapes.cannot_end(line.text) or self._uses_capitals and is_unfinished
 
     def goes_on(self, k: int, first: Line) -> bool:
         """Whether the next line belongs to this one's paragraph, which began at `first`."""
@@ -224,10 +231,12 @@ class _Wrapping:
             return True
         if shapes.has_equation(line.text) and shapes.has_equation(following.text):
             return False
+        if is_wrapped and self._is_caseless:
+            return True
         is_title = opens and shapes.is_title_case(line.text)
         if word[0].islower() or word == ".":
             return is_wrapped or self._uses_capitals and not (is_title and k == 0)
-        if is_title and not (is_wrapped and line.text.isupper() and following.text.isupper()):
+        if is_title:
             return False
         if is_wrapped:
             opens_sentence = word.lower() in FUNCTION_WORDS and word != "I"
@@ -243,7 +252,7 @@ def join_wrapped(visible: str, lines: Sequence[Line]) -> list[Line]:
     """The paragraphs, each as one line."""
     if len(lines) < 2:
         return list(lines)
-    wrapping, paragraphs, first = _Wrapping(lines), [], 0
+    wrapping, paragraphs, first = _Wrapping(visible, lines), [], 0
     for k, line in enumerate(lines):
         if k + 1 < len(lines) and wrapping.goes_on(k, lines[first]):
             continue

@@ -19,6 +19,7 @@ _MIN_PROSE_WORDS = 6
 _MIN_FUNCTION_SHARE = 0.2
 _MIN_PLAIN_SHARE = 0.75
 _MAX_TITLE_LENGTH = 200
+_SAMPLE_LENGTH, _MIN_CASELESS_SHARE, _TITLE_CAPITALS = 1000, 0.85, 20
 _MAX_NAME_WORDS = 4
 _MAX_LABEL_LENGTH = 80
 _MAX_NOTE_LENGTH = 600
@@ -106,6 +107,15 @@ def is_title_case(line: str) -> bool:
     if len(words) > MAX_HEADING_WORDS or words[0][0].islower() or words[-1][0].islower():
         return False
     return not any(word[0].islower() and word not in _MINOR_WORDS for word in words)
+
+
+def is_caseless(text: str) -> bool:
+    """Whether a writer starts nearly every word with a capital, so that capitals tell nothing."""
+    start = max(len(text) - _SAMPLE_LENGTH, 0) // 2
+    sample = text[start : start + _SAMPLE_LENGTH]
+    words = sample.split()
+    capitals = sum(word[0].isupper() for word in words)
+    return sample.isupper() or capitals > max(_MIN_CASELESS_SHARE * len(words), _TITLE_CAPITALS)
 
 
 def could_be_heading(text: str) -> bool:
