@@ -196,8 +196,10 @@ class _Wrapping:
         is_short = line.text.count(" ") < _MAX_LABEL_WORDS
         if not following.text[0].islower() or line.is_item or line.text[-1] == ":":
             return False
-        is_unfinished = not is_short or line.text.rpartition(" ")[2].lower() in FUNCTION_WORDS
-        return shapes.cannot_end(line.text) or self._uses_capitals and is_unfinished
+        if shapes.cannot_end(line.text) or line.text[-1] == "," and not is_short:
+            return True
+        is_unfinished = not is_short or line.text.lower() in FUNCTION_WORDS
+        return self._uses_capitals and is_unfinished
 
     def goes_on(self, k: int, first: Line) -> bool:
         """Whether the next line belongs to this one's paragraph, which began at `first`."""

@@ -148,6 +148,8 @@ class _Characters:
             left, baseline = view.point(self._x.value, self._y.value)
             right = view.box(box.left, box.bottom, box.right, box.top)[2]
             is_spaced = self._text[first - 1] == " "
+            if is_spaced and match[0].translate(_HYPHENS) == "-":
+                is_spaced = not pdfium.FPDFText_IsGenerated(page, first - 1)
             yield _Piece(match[0], is_spaced, left, right, baseline, size or 1.0, self._font.value)
 
 
@@ -171,7 +173,10 @@ def _line(pieces: Sequence[_Piece]) -> Line:
     for piece, gap in zip(pieces, gaps, strict=True):
         is_raised = baseline - piece.baseline > _RISE * size
         text = raised(piece.text, last.text) if is_raised else piece.text
-        is_spaced = piece is not last and (piece.is_spaced or gap > _WORD_GAP * size)
+        # A hyphen that breaks a word may be drawn by itself, a little apart.
+        breaks_word = piece is pieces[-1] and piece.text.translate(_HYPHENS) == "-"
+        is_apart = gap > _WORD_GAP * size and not breaks_word
+        is_spaced = piece is not last and (piece.is_spaced or is_apart)
         if is_spaced and first_right is None:
             first_right = last.right
         if not cells or gap > cell_gap:
