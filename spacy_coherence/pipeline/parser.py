@@ -14,7 +14,13 @@ from .base import Component, note_requirement
 from .scorers import score_trees
 from .stages import Parsing
 
-ASSIGNS = ["token.is_sent_start", "doc.sents", "doc.spans", "doc._.coherence_coverage", "span._.parse_tree"]
+ASSIGNS = [
+    "token.is_sent_start",
+    "doc.sents",
+    "doc.spans",
+    "doc._.coherence_coverage",
+    "span._.parse_tree",
+]
 
 
 class CoherenceParser(Component):

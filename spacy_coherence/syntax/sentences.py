@@ -107,7 +107,7 @@ def find_prose(doc: Doc, blocks: Sequence[Block] | None = None) -> Prose:
     layout = lay_out(original, blocks)
     unmarked = Unmarked(original, layout.visible)
     text = unmarked.text
-    spans = unmarked.inward([block[1:] for block in layout.blocks]).tolist()
+    spans = unmarked.inward(np.array([block[1:] for block in layout.blocks])).tolist()
     placed = [Block(block.kind, *span) for block, span in zip(layout.blocks, spans, strict=True)]
 
     has_boundaries = doc.has_annotation("SENT_START")

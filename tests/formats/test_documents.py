@@ -133,7 +133,10 @@ def test_an_essay_typed_all_in_bold_or_in_the_wrong_style_is_scored(style):
     word = docx.Document()
     for text in (PROSE, "Can we do a thing to stop it?"):
         word.add_paragraph(style=style).add_run(text).bold = True
-    assert blocks(saved(word), ".docx") == [("paragraph", PROSE), ("paragraph", "Can we do a thing to stop it?")]
+    assert blocks(saved(word), ".docx") == [
+        ("paragraph", PROSE),
+        ("paragraph", "Can we do a thing to stop it?"),
+    ]
 
 
 def odt(body, manifest=""):

@@ -215,7 +215,9 @@ def test_a_greeting_that_is_a_sentence_is_kept(text):
 def test_a_writer_who_starts_every_word_with_a_capital(case):
     lines = [case(FERRY), case("We Went Home."), case(BODY)]
     assert len(words("\n\n".join(lines))) == len(words(FERRY)) + 3
-    assert words("\n\n".join(textwrap.fill(line, 60) for line in lines)) == words("\n\n".join(lines))
+    assert words("\n\n".join(textwrap.fill(line, 60) for line in lines)) == words(
+        "\n\n".join(lines)
+    )
 
 
 def test_a_hyphen_at_the_end_of_a_line():

@@ -136,7 +136,8 @@ def _written(part: Part) -> str:
 
 def _joined(parts: Sequence[Part], marked: set[int]) -> tuple[str, dict[int, Block]]:
     """The text, and by their indices the blocks of the parts that are no prose."""
-    pieces, stated, length, blank_lines = [], {}, 0, 1
+    pieces: list[str] = []
+    stated, length, blank_lines = {}, 0, 1
     for k, part in enumerate(parts):
         if not part.text.strip():
             blank_lines = min(blank_lines + 1, _MAX_BLANK_LINES)
