@@ -24,7 +24,8 @@ _SLOW = (
     commands.other_commands,
     commands.processes,
     server.server,
-    commands.memory,
+    commands.novel,
+    commands.rows,
     orders.orders,
 )
 _PARTS = {part.__name__: part for part in (*_QUICK, *_SLOW)}

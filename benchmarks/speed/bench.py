@@ -72,6 +72,7 @@ def cpu_seconds(work: Callable[[], object]) -> float:
 
 class Usage(NamedTuple):
     seconds: float
+    cpu_seconds: float
     megabytes: float
 
 
@@ -80,12 +81,13 @@ _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024)
 """
 
 
 def python(*arguments: object) -> Usage:
-    """Run Python, and give its wall time and its peak resident memory on Linux.
+    """Run Python, and give its wall time, CPU time and peak resident memory on Linux.
 
     PLAIN_PYTHON may name the Python of an install without torch, which spaCy would import.
     """

@@ -1,6 +1,6 @@
 """Whole processes: each command, several cores, and peak memory."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -32,31 +32,31 @@ _ESSAYS = 25
 
 
 def start(bench: Bench) -> Table:
-    yield ["From a cold start, the best of three", "Seconds"]
+    yield ["From a cold start, the best of three", "CPU seconds"]
     for name, code in (
         ("`import spacy` alone", "import spacy"),
         ("First score in Python", _FIRST_SCORE.format({})),
         ("The same with `reader=None`", _FIRST_SCORE.format({"reader": None})),
     ):
-        yield [name, f"{min(python('-c', code).seconds for _ in range(3)):.2f}"]
+        yield [name, f"{min(python('-c', code).cpu_seconds for _ in range(3)):.2f}"]
 
 
 def _timed(bench: Bench, lines: Sequence[str], inputs: Sequence[Path]) -> Table:
     for line in lines:
         arguments = [word.format(bench.scratch) for word in line.split()]
-        times = (command(*arguments, path, "--jobs", 1).seconds for path in inputs)
+        times = (command(*arguments, path, "--jobs", 1).cpu_seconds for path in inputs)
         yield [f"`{line.replace('{}/', '')}`", *(f"{time:.1f}" for time in times)]
 
 
 def commands(bench: Bench) -> Table:
     inputs = bench.table("one", bench.essays(1)), bench.table("many", bench.essays(_ESSAYS))
-    yield ["Seconds on one core, start-up included", "1 essay", f"{_ESSAYS} essays"]
-    yield ["`nlp.pipe`", *(f"{python('-c', _PIPE, path, 1).seconds:.1f}" for path in inputs)]
+    yield ["CPU seconds with `--jobs 1`, start-up included", "1 essay", f"{_ESSAYS} essays"]
+    yield ["`nlp.pipe`", *(f"{python('-c', _PIPE, path, 1).cpu_seconds:.1f}" for path in inputs)]
     yield from _timed(bench, _READING, inputs)
 
 
 def other_commands(bench: Bench) -> Table:
-    yield ["Seconds on one core, start-up included", f"{_ESSAYS} essays"]
+    yield ["CPU seconds with `--jobs 1`, start-up included", f"{_ESSAYS} essays"]
     yield from _timed(bench, _OTHERS, [bench.table("many", bench.essays(_ESSAYS))])
 
 
@@ -85,13 +85,20 @@ def _short_rows(bench: Bench) -> Iterator[str]:
             yield f"{' '.join(words[at : at + 5])}. {' '.join(words[at + 5 : at + 10])}."
 
 
-def memory(bench: Bench) -> Table:
-    inputs = {"Moby-Dick as one text": bench.novel()}
-    inputs |= {
+def _peaks(bench: Bench, inputs: Mapping[str, Path]) -> Table:
+    yield ["`score --jobs 1`", "Peak MB", "CPU seconds"]
+    for name, path in inputs.items():
+        usage = command("score", path, "-o", bench.scratch / "out.csv", "--jobs", 1)
+        yield [name, f"{usage.megabytes:.0f}", f"{usage.cpu_seconds:.0f}"]
+
+
+def novel(bench: Bench) -> Table:
+    return _peaks(bench, {"Moby-Dick as one text": bench.novel()})
+
+
+def rows(bench: Bench) -> Table:
+    inputs = {
         f"{n:,} short rows": bench.table(f"rows{n}", islice(_short_rows(bench), n))
         for n in (2_000, 20_000)
     }
-    yield ["`score --jobs 1`", "Peak MB", "Seconds"]
-    for name, path in inputs.items():
-        usage = command("score", path, "-o", bench.scratch / "out.csv", "--jobs", 1)
-        yield [name, f"{usage.megabytes:.0f}", f"{usage.seconds:.0f}"]
+    return _peaks(bench, inputs)
