@@ -41,7 +41,7 @@ workflows:
   quick: [train, evaluate, package]
   rater: [train-rater, assemble-rater]
   weights: [fetch-weights, prose, label, encoder, dependents, reader]
-  quality: [fetch-quality, measure-quality]
+  quality: [fetch-quality, measure-quality, measure-generated]
   speed: [fetch-speed, measure-speed]
   replicate: [fetch-replication, measure-replication]
 
@@ -136,6 +136,10 @@ commands:
     script:
       - "python -m scripts.corpora indices '${vars.corpora}' --local '${vars.local}'"
       - "python -m benchmarks.taaco '${vars.corpora}'"
+
+  - name: measure-generated
+    help: "Print the tables of docs/generated.md"
+    script: ["python -m benchmarks.generated '${vars.corpora}'"]
 
   - name: fetch-speed
     help: "Get and check the texts that are timed"

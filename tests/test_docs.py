@@ -12,14 +12,22 @@ from spacy_coherence.models.registry import MODEL_NAMES
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|sh)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+# What a page needs beyond a plain install
+LIBRARIES = {"recipes.md": ("pandas", "datasets", "datatrove")}
 
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if BLOCK.search(page.read_text("utf8"))],
+    [
+        pytest.param(page, marks=[pytest.mark.extras] if page.name in LIBRARIES else [])
+        for page in PAGES
+        if BLOCK.search(page.read_text("utf8"))
+    ],
     ids=lambda page: page.name,
 )
 def test_examples(page, cli, capsys, tmp_path, monkeypatch):
+    for library in LIBRARIES.get(page.name, ()):
+        pytest.importorskip(library)
     shutil.copytree(ASSETS, tmp_path / "assets", ignore=shutil.ignore_patterns("corpora"))
     monkeypatch.chdir(tmp_path)
     names = {}

@@ -1,13 +1,14 @@
-"""python -m benchmarks.generated CORPORA [PARTS]: what `filter` and relevance get right."""
+"""Prints the tables of docs/generated.md: `python -m benchmarks.generated CORPORA [PARTS]`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from . import filtering, relevance
+from . import filtering, relevance, speed
 
-PARTS = {
+_QUALITY = {
     "filter": filtering.decisions,
     "endings": filtering.essay_endings,
     "relevance": relevance.answers,
@@ -15,12 +16,19 @@ PARTS = {
 }
 
 
-def main(corpora: Path, parts: Annotated[list[str] | None, typer.Argument()] = None) -> None:
-    """Print the named parts' tables, by default all: filter, endings, relevance and essays."""
-    for part in parts or PARTS:
-        for row in PARTS[part](corpora):
+def main(
+    corpora: Path, parts: Annotated[list[str] | None, typer.Argument()] = None, answers: int = 3000
+) -> None:
+    """The parts are filter, endings, relevance and essays; and, only if named, speed and memory.
+
+    The first two depend on the reader. --answers: How many are timed.
+    """
+    known = {**_QUALITY, "speed": partial(speed.speed, count=answers), "memory": speed.memory}
+    for part in parts or _QUALITY:
+        for row in known[part](corpora):
             print(f"| {' | '.join(row)} |" if row else "", flush=True)
         print()
 
 
-typer.run(main)
+if __name__ == "__main__":
+    typer.run(main)

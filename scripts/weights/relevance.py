@@ -23,7 +23,7 @@ from .workspace import Workspace
 log = logging.getLogger(__name__)
 
 # Chosen on development data: see benchmarks.generated.
-THRESHOLDS = {"text": 0.05, "paragraph": 0.05}
+THRESHOLDS = {"text": 0.03, "short_text": 0.2, "title": 0.01, "paragraph": 0.05}
 _FOLDS = 4
 _HIDDEN, _POOLED = 48, 16
 _STEPS, _BATCH, _RATE = 3000, 128, 6e-3

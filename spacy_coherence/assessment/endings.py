@@ -10,6 +10,7 @@ from scipy.special import expit, logit
 from ..syntax.blocks import PROSE, Block, Kind
 from ..syntax.layout import shapes
 from ..syntax.words import word_set
+from .loops import Page
 from .reader.calibration import Verdict
 from .results import Issue
 
@@ -46,6 +47,7 @@ _USUAL_DISCOUNT = 3.5
 
 _FENCE = re.compile(r"`{3,}")
 _STOP = re.compile(r"[.!?…。！？](?:[\s\"'”’»)\]*_`-]|\[[\d, -]{1,20}\]|\(\d{1,4}\)|[⁰¹²³⁴-⁹])*+$")
+_INNER_STOP = re.compile(r"\w\w[)\]\"”* ]*+[.!?][\"”)*]*+\s(?<!\n\d\d\. )")
 _LEADING_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|Mr|Mrs|vs)\.$")
 _BARE_MARKER = re.compile(r"\s*(?:[-•*]|#{1,6}|\*\*|(?:#+ |\*\*)?(?P<number>\d{1,3})[.)]?[ *]*)")
 _FLOURISH = re.compile(
@@ -110,17 +112,13 @@ def _is_left_open(line: str) -> bool:
     return has_open_bracket or line.count("**") % 2 == 1 or bool(_DANGLING_MARK.search(line))
 
 
-def _has_stops(text: str, blocks: Sequence[Block]) -> bool:
-    """Whether the last block's like end with a stop. A list that has only begun counts as such."""
-    *earlier, last = blocks
-    own = text[last.start : last.end]
-    if last.kind == Kind.PARAGRAPH and shapes.has_inner_stop(own):
-        return True
-    for block in reversed(earlier):
-        ending = text[max(block.start, block.end - _TAIL_CHARACTERS) : block.end].rstrip("* ")
-        if block.kind == last.kind and not ending.endswith(":"):
+def _items_have_stops(text: str, blocks: Sequence[Block]) -> bool:
+    """Whether the item before the last ends with a stop. A list that has only begun counts too."""
+    for kind, start, end in reversed(blocks[:-1]):
+        ending = text[max(start, end - _TAIL_CHARACTERS) : end].rstrip("* ")
+        if kind == Kind.ITEM and not ending.endswith(":"):
             return bool(_STOP.search(ending))
-    return last.kind == Kind.ITEM
+    return True
 
 
 def _is_entry(tail: str, line: str) -> bool:
@@ -146,7 +144,11 @@ def _evidence(text: str, tail: str, line: str, blocks: Sequence[Block]) -> Evide
         return Evidence.PLAIN if is_open else None
     if _is_left_open(line):
         return Evidence.PLAIN
-    has_stops = _has_stops(text, blocks) and (kind == Kind.ITEM or not _is_entry(tail, line))
+    if kind == Kind.ITEM:
+        has_stops = _items_have_stops(text, blocks)
+    else:
+        is_prose = not _is_entry(tail, line) and not Page(text, blocks).is_verse
+        has_stops = is_prose and bool(_INNER_STOP.search(text))
     if line[-1] in ",;":
         return Evidence.COMMA if has_stops or kind == Kind.PARAGRAPH else Evidence.USUAL
     if not line[-1].isalnum() and line[-1] not in "%\"'”’)]*`-–—":

@@ -15,8 +15,8 @@ from .surface import Surface
 EMPTY, LOW_SCORE = "empty", "low_score"
 # These three were chosen on development data, by benchmarks.generated. A corpus can spare a
 # doubtful text, so the two risks count from well under the chance that earns a mark.
-MIN_SCORE = 0.4
-MOST_RISKS = {"cut_off": 0.05, "contradiction": 0.3}
+MIN_SCORE = 0.5
+MOST_RISKS = {"cut_off": 0.02, "contradiction": 0.1}
 # "42" is no prose, but it may be the whole answer to a question.
 _BARE_ANSWER_WORDS = 3
 _RISK_DETAILS = {

@@ -186,6 +186,11 @@ def test_a_cluster_gives_the_same_results_though_a_worker_dies(
         )
     assert seen[0] != seen[1]
 
+    Path("in.jsonl").write_text('{"text": "It stops at the"}\n{"text": "It stops here."}\n')
+    counts = figures("filter", "in.jsonl", "-o", "kept.jsonl", "--scheduler", address)
+    assert counts == {"read": 2, "kept": 1, "rejected": 1, "cut_off": 1}
+    assert Path("kept.jsonl").read_text() == '{"text": "It stops here."}\n'
+
 
 def test_an_address_that_is_not_a_schedulers(cli):
     outcome = cli("score", ASSETS / "essays", "--scheduler", "nonsense://127.0.0.1")

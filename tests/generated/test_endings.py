@@ -84,6 +84,7 @@ def test_closed_endings(rest):
         (CAPITAL + " Since it lies inland,", Evidence.COMMA),
         (CAPITAL + " It was later expanded", Evidence.UNUSUAL),
         (CAPITAL + "\n\nIt was later expanded", Evidence.UNUSUAL),
+        (CAPITAL + SIGHTS + "\nBoth of these are well worth", Evidence.UNUSUAL),
         (CAPITAL + STEPS + "3. Change at", Evidence.UNUSUAL),
         (CAPITAL + SIGHTS + "- The memorial", Evidence.USUAL),
         (CAPITAL + "\n\nThe answer is 1908", Evidence.USUAL),

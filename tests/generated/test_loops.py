@@ -22,6 +22,7 @@ LOOPS = {
     "a syllable": " " + "ha" * 40,
     "no spaces": " " + "谢谢你" * 30,
     "a word": " very" * 12,
+    "a last word": " Enjoy!" * 5,
     "a phrase": " and so on," * 6,
     "a sentence": " It lies well inland today." * 3,
     "numbered items": "".join(f"\n{k}. Visit the national gallery today" for k in range(1, 5)),
@@ -43,7 +44,7 @@ SOUND = {
     "leaders": "\n\nHistory " + "." * 70 + " 3",
     "a number": " A third is 0." + "3" * 60,
     "white space": "\n" * 200 + " " * 200,
-    "a table": "\n\n| a | b | c | d |\n|---|---|---|---|\n" + "| Yes | Yes | Yes | Yes |\n" * 6,
+    "a table": "\n\n| a | b | c | d |\n|---|---|---|---|\n" + "| Yes | Yes | Yes | Yes |\n" * 6 + "\nAll agree.",
     "code": "\n\n```python\ngrid = [\n" + "    [0, 0, 0, 0, 0, 0, 0, 0],\n" * 8 + "]\n" + "step()\n" * 5 + "```",
     "parallel items": "".join(f"\n- You can get to Canberra by {way}." for way in ("bus", "train", "car", "air", "bike", "taxi")),
     "a times table": "".join(f"\n7 x {k} = {7 * k}" for k in range(1, 13)),
@@ -80,7 +81,7 @@ def test_the_reason_says_what_and_how_often():
 
 
 def test_a_file_says_what_is_a_table():
-    text = "Yes\t" * 20
+    text = "Yes\t" * 20 + "No"
     assert find_loops(text, [Block(Kind.TABLE, 0, len(text))]) == []
     assert len(find_loops(text, [Block(Kind.PARAGRAPH, 0, len(text))])) == 1
 

@@ -13,7 +13,10 @@ from .gist import Lexicon
 
 
 class RelevanceHead:
-    """thresholds: The relevance under which a `text`, or a `paragraph`, is off the prompt."""
+    """thresholds: The relevance under which a `text`, a `short_text` or a `paragraph` is marked.
+
+    That for a `title` stands in for a text's where the prompt is no more.
+    """
 
     def __init__(self, files: storage.Files) -> None:
         self.files = files

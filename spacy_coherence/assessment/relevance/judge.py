@@ -36,6 +36,10 @@ OFF_PROMPT = "off_prompt"
 PARAGRAPH_WORDS, LEAST_PARAGRAPHS = 25, 3
 # "Canberra" and "Yes, it is" have too few content words to be shown wrong.
 _LEAST_STEMS = 3
+# A short text gives little evidence either way, so the threshold falls as a text grows.
+_SHORT_STEMS, _FULL_STEMS = 8, 32
+# A title such as "Being busy" only hints at its task, so a mark takes more.
+_TITLE_WORDS = 8
 # A name and a date may stand above the copy of the prompt that heads an essay.
 _HEADER_WORDS = 20
 _LEAST_ECHO_WORDS = 4
@@ -134,7 +138,9 @@ def _judged(
     sentences = vectors[first:] if first < len(writing) else topics(rough_sentences(text))
     answer = gist_of(text, sentences, head.lexicon, topics, TEXT_TERMS)
     relevance = head.of_text(match(asked, answer))
-    if relevance >= head.thresholds["text"]:
+    is_title = len(words_of(prompt)) <= _TITLE_WORDS and prompt.rstrip()[-1] not in ".?!"
+    bounds = head.thresholds["short_text"], head.thresholds["title" if is_title else "text"]
+    if relevance >= np.interp(answer.length, (_SHORT_STEMS, _FULL_STEMS), bounds):
         return relevance, list(_paragraph_issues(head, asked, writing, vectors, first))
     # A refusal, or a request for more, responds to the prompt without touching on its subject.
     is_refusal = len(text) <= _LONGEST_REFUSAL and _REFUSAL.search(text)
