@@ -1,5 +1,5 @@
 // One text, marked as it is typed. Places here are counted as the textarea counts them.
-const PAUSE_MS = 200;
+const PAUSE_MS = 150;
 const LONGEST_WAIT_MS = 600;
 
 const editor = document.querySelector(".editor");
