@@ -6,7 +6,7 @@ import numpy as np
 import typer
 
 from scripts import rated_sets
-from spacy_coherence.assessment.assessor import bundled_assessor
+from spacy_coherence.assessment.assessor import bundled_order_assessor
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.models.base import Model
 from spacy_coherence.models.calibration import stretches
@@ -33,11 +33,11 @@ def _model(lab: Lab, name: str) -> Model:
     return lab.trained("some prose", name, lambda: data.openings(lab.corpora)[::_EVERY], **settings)
 
 
-def _score(model: Model | None, text: Discourse) -> float | None:
-    """What the component's score for this model rises with; for None, the overall score."""
-    if model is None or len(text) < 2:
-        return None if model else bundled_assessor().text_scores([text])[0] or None
-    return bundled_assessor().with_models({"it": model}).order_shares(stretches(text))[0][0]
+def _score(model: Model, text: Discourse) -> float | None:
+    """What the component's score for this model rises with."""
+    if len(text) < 2:
+        return None
+    return bundled_order_assessor().with_models({"it": model}).order_shares(stretches(text))[0][0]
 
 
 def main(corpora: Path, work: Path) -> None:
@@ -49,15 +49,14 @@ def main(corpora: Path, work: Path) -> None:
     ]
     texts = [data.read([row.text for row in rows]) for rows in rated]
     print("| Model | Shuffles | SummEval | CoheSentia | ELLIPSE |\n|---|---|---|---|---|")
-    for name in (None, *MODEL_NAMES):
-        model = _model(lab, name) if name else None
-        orders = model or bundled_assessor().order_model()
+    for name in MODEL_NAMES:
+        model = _model(lab, name)
         contests = (
-            discrimination.discriminate(orders, text, discrimination.random_orders(text))
+            discrimination.discriminate(model, text, discrimination.random_orders(text))
             for text in news
         )
         cells = [
-            f"`{name}`" if name else "Overall score",
+            f"`{name}`",
             f"{100 * discrimination.summarise(contests)['accuracy']:.0f}",
         ]
         for rows, some in zip(rated, texts, strict=True):

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from scripts import rated_sets
-from spacy_coherence.assessment.assessor import bundled_assessor
 from spacy_coherence.entities.discourse import Discourse
 from spacy_coherence.models.joint import TextModel
 from spacy_coherence.models.registry import load_model
@@ -42,7 +41,6 @@ def _trained_on_shuffles(
     for name, figure in zip(_COMPARED, published, strict=True):
         yield name, lab.on_wsj_grids(name) if "grid" in name else lab.on_prose(name), figure
     yield "neural, bundled", load_model("neural"), None
-    yield "overall score", bundled_assessor(), None
 
 
 def _for_the_task(name: str, pairs: Sequence[tuple[Discourse, Discourse]]) -> TextModel:

@@ -5,7 +5,6 @@ from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
-from spacy_coherence.assessment.assessor import bundled_assessor
 from spacy_coherence.entities.discourse import Discourse, ParsedSentence
 from spacy_coherence.models.joint import TextModel
 from spacy_coherence.models.registry import model_class
@@ -131,10 +130,3 @@ def duc_trees(lab: Lab) -> Iterator[Row]:
         for (name, model), (same, full) in zip(models.items(), figures, strict=True):
             yield Row(where, name, "same cluster", same, *_ranked(model, texts, test))
             yield Row(where, name, f"all {len(across)} pairs", full, *_ranked(model, texts, across))
-    yield Row(
-        "DUC 2003, released trees",
-        "overall score",
-        "same cluster",
-        None,
-        *_ranked(bundled_assessor(), trees, test),
-    )
