@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -144,7 +144,7 @@ class Assessor:
 
         return stretch.remember((self, "trials"), score)
 
-    def order_shares(self, stretches: Sequence[Discourse]) -> tuple[list[float | None], float]:
+    def order_shares(self, stretches: Iterable[Discourse]) -> tuple[list[float | None], float]:
         """Each model's gain, then their combination's, as a share of well-ordered text's.
 
         A model for which every order scores the same has nothing to judge.
@@ -170,8 +170,7 @@ class Assessor:
         if status != OK:
             nothing = dict.fromkeys(self.models)
             return Assessment(status, nothing, dict(nothing), unscored)
-        stretches = calibration.stretches(discourse)
-        shares, order_share = self.order_shares(stretches)
+        shares, order_share = self.order_shares(calibration.stretches(discourse))
         scores = {
             name: calibration.probability(model.calibration, share)
             if model.calibration and share is not None
@@ -179,7 +178,7 @@ class Assessor:
             for (name, model), share in zip(self.models.items(), shares, strict=True)
         }
         scorers = self._scorers(discourse)
-        if len(stretches) == 1:
+        if len(discourse) <= calibration.LENGTHS[-1]:
             originals = self._trials(discourse)[:, 0].tolist()
         else:
             originals = [scorer.original() for scorer in scorers.values()]

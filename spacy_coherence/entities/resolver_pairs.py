@@ -46,7 +46,7 @@ def places(traits: Traits, orders: np.ndarray) -> Places:
 
 def _code(*parts: tuple[np.ndarray, int]) -> np.ndarray:
     """Small numbers, each with how many values it can have, as the digits of one."""
-    code = np.uint8(0)
+    code = np.zeros((), np.uint8)
     for digit, size in parts:
         code = code * np.uint8(size) + digit.astype(np.uint8, copy=False)
     return np.asarray(code)

@@ -11,7 +11,7 @@ from ..syntax.trees import NOUNS, PROPER_NOUNS
 from ..syntax.words import FUNCTION_WORDS, word_set
 from .discourse import Chains, Discourse, ParsedSentence, grid_of
 from .mentions import Mention
-from .pronouns import AGREEMENT, FEMININE, MASCULINE, PLURAL_NOUNS, pronoun_agreement
+from .pronouns import AGREEMENT, FEMININE, MASCULINE, PLURAL_NOUNS, is_plural, pronoun_agreement
 
 # Tagged as nouns, but they name nothing that a text could be about.
 _EMPTY_NOUNS = FUNCTION_WORDS | word_set(
@@ -70,15 +70,24 @@ def _label_chain(chain: dict[_Place, Mention], labels: dict[_Place, str]) -> Non
     """Give names their fullest form, and pronouns that name or else the latest noun."""
     nouns = [place for place in chain if place in labels]
     name = max((labels[place] for place in nouns if chain[place].is_proper), key=len, default=None)
-    latest = labels[nouns[0]] if nouns else None
+    latest = nouns[0] if nouns else None
     for place, mention in chain.items():
         if agreement := pronoun_agreement(mention):
-            if label := name or latest or _UNNAMED.get(agreement.gender):
+            label = name or (labels[latest] if latest else None)
+            # The resolver may guess a plural for a "she" that has no antecedent at all.
+            if (
+                label is None
+                or agreement.gender in _UNNAMED
+                and latest
+                and is_plural(chain[latest])
+            ):
+                label = _UNNAMED.get(agreement.gender)
+            if label:
                 labels[place] = label
-        elif name and mention.is_proper and place in labels:
-            labels[place] = name
-        else:
-            latest = labels.get(place, latest)
+        elif place in labels:
+            latest = place
+            if name and mention.is_proper:
+                labels[place] = name
 
 
 def subjects(

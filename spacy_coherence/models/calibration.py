@@ -6,9 +6,9 @@ are judged a stretch at a time, and the gain is taken as a share of that of well
 of the same length.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
-from itertools import permutations
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -29,11 +29,11 @@ def stretch_bounds(n: int) -> list[int]:
     return np.linspace(0, n, -(-n // LENGTHS[-1]) + 1).round().astype(int).tolist()
 
 
-def stretches(discourse: Discourse) -> list[Discourse]:
+def stretches(discourse: Discourse) -> Iterator[Discourse]:
+    """One at a time, so that a novel's stretches and their tables are never all in memory."""
     if len(discourse) <= LENGTHS[-1]:
-        return [discourse]
-    bounds = stretch_bounds(len(discourse))
-    return [discourse.select(range(a, b)) for a, b in zip(bounds, bounds[1:], strict=False)]
+        return iter([discourse])
+    return (discourse.select(range(*ends)) for ends in pairwise(stretch_bounds(len(discourse))))
 
 
 @cache

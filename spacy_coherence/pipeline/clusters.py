@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
@@ -10,7 +11,7 @@ from ..entities.mentions import mention_for
 from . import state
 
 # Where spaCy keeps fastcoref's extension, which a Doc read from a file has without fastcoref.
-_FASTCOREF = ("._.", "coref_clusters", None, None)
+_FASTCOREF: Any = ("._.", "coref_clusters", None, None)
 
 
 def has_clusters(doc: Doc, prefix: str) -> bool:

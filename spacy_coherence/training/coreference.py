@@ -99,7 +99,7 @@ def fit_tap(encoder: Encoder, sample: Sequence[Sequence[str]]) -> Tap:
         scaled = pca.components_.T / pca.explained_variance_**0.25
         means.append(pca.mean_)
         axes.append(scaled / ((states - pca.mean_) @ scaled).std())
-    return raw._replace(means=np.float32(means), axes=np.float32(axes))
+    return raw._replace(means=np.array(means, np.float32), axes=np.array(axes, np.float32))
 
 
 class _Text(NamedTuple):
@@ -138,10 +138,8 @@ def _prepared(text: Annotated, describe: features.Describer, kind_ids: Mapping[s
         is_earlier & (chains[rows, None] == chains) & (chains >= 0),
     )
     kinds = [kind_ids[text.kinds[i][k]] for i, k in where] if text.kinds else None
-    return _Text(
-        *(torch.from_numpy(array).to(device()) for array in arrays),
-        torch.tensor(kinds, device=device()) if kinds else None,
-    )
+    tensors = [torch.from_numpy(array).to(device()) for array in arrays]
+    return _Text._make([*tensors, torch.tensor(kinds, device=device()) if kinds else None])
 
 
 class _Network(nn.Module):
@@ -232,7 +230,7 @@ def _trained(
         # The partly annotated texts fade out over the last third.
         share = _PARTIAL_SHARE * min(1, 3 * (1 - step / steps))
         texts = partial if partial and rng.random() < share else whole
-        return network.losses(texts[rng.integers(len(texts))])
+        return network.losses(texts[int(rng.integers(len(texts)))])
 
     others = [p for p in network.parameters() if p is not network.common]
     groups = [

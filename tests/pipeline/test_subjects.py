@@ -4,6 +4,8 @@ from collections import defaultdict
 import pytest
 import spacy
 
+from spacy_coherence.entities.subjects import subjects
+from spacy_coherence.pipeline.state import parsed_sentences
 from spacy_coherence.pipeline.subjects import subjects_of
 
 
@@ -46,6 +48,12 @@ def test_a_narrator_is_an_entity_and_empty_words_are_not(parsed):
 def test_plurals_are_found_by_the_dictionary(parsed):
     found = chains(parsed("A child drew a plane. The other children made plans."))
     assert found == {"child": ["child", "children"], "plane": ["plane"], "plans": ["plans"]}
+
+
+def test_she_is_never_shown_as_a_plural(parsed):
+    sentences = parsed_sentences(parsed("Students use phones. She reads."))
+    text = subjects(sentences, [[0, None], [0]], str)
+    assert text.grid.entities == ("students", "phones", "she")
 
 
 def test_a_text_without_sentences_has_no_entities(parsed):

@@ -43,7 +43,7 @@ def noun_phrases(discourse: Discourse, by_ref: bool = False) -> list[NounPhrase]
             chain: int | None = discourse.entity_ids[i][k]
             if by_ref:
                 chain = discourse.chains[i][k] if discourse.chains else mention.chain
-            key = (i, k) if chain is None or chain < 0 else chain
+            key: Hashable = (i, k) if chain is None or chain < 0 else chain
             found.append((sentence, mention, i, before + k, key))
         before += len(sentence.mentions)
     sizes = Counter(chain for *_, chain in found)
