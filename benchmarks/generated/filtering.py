@@ -24,6 +24,7 @@ from . import texts
 _MIN_SCORES = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
 _RISKS = {
     "cut_off": (0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5),
+    "repetition": (0.05, 0.1, 0.15, 0.25, 0.4),
     "contradiction": (0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5),
 }
 _MARK_CHANCES = (0.5, 0.6, 0.7, 0.8, 0.9)
@@ -66,6 +67,7 @@ def decisions(corpora: Path) -> Table:
         "Good answers": good,
         "Structured answers": texts.structured(),
         "Looped": list(texts.looped(good, rng)),
+        "Reworded": texts.reworded(),
         "Cut short": list(texts.cut_short(good, rng)),
         "Contradicted": list(texts.contradictions(corpora)),
         "Poor answers": texts.answers(corpora, most=_POOR_RATING),

@@ -12,7 +12,7 @@ from scripts import rated_sets
 from scripts.weights.prompted import written_text
 from spacy_coherence.formats.records import Record
 
-STRUCTURED = Path(__file__).parents[2] / "assets" / "answers.jsonl"
+_ASSETS = Path(__file__).parents[2] / "assets"
 GOOD_RATING = 85
 _FILLERS = ("!", " the", "\nThank you", "\n\n## Summary", " ha", " 😀")
 # A cut at a stop or at the end of a line leaves no trace in the text.
@@ -33,8 +33,15 @@ def answers(corpora: Path, least: int = 0, most: int = 100) -> list[Record]:
 
 def structured() -> list[Record]:
     return [
-        Record(r["id"], r["response"], prompt=r["prompt"]) for r in srsly.read_jsonl(STRUCTURED)
+        Record(r["id"], r["response"], prompt=r["prompt"])
+        for r in srsly.read_jsonl(_ASSETS / "answers.jsonl")
     ]
+
+
+def reworded() -> list[Record]:
+    """Texts that make one point over and over, in other words each time."""
+    lines = (_ASSETS / "reworded.txt").read_text("utf8").splitlines()
+    return [Record(str(k), line) for k, line in enumerate(lines)]
 
 
 def written(corpora: Path) -> list[Record]:

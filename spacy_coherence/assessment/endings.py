@@ -92,7 +92,7 @@ def _plain_ending(text: str, tail: str, line: str, kind: Kind | None) -> str | N
     if line.lstrip().startswith("|") and above.startswith("|") and above.endswith("|"):
         return "a table" if line.count("|") < above.count("|") else None
     if kind != Kind.CODE and above and (marker := _BARE_MARKER.fullmatch(line)):
-        before = marker["number"] and rf"(?m)^[\s#*]*{int(marker['number']) - 1}[.)]\s"
+        before = marker["number"] and rf"(?m)^[ \t#*]*{int(marker['number']) - 1}[.)]\s"
         is_first = line.strip() == "1." and above.endswith(":")
         return "a list" if not before or is_first or re.search(before, text) else None
     return None

@@ -56,7 +56,8 @@ class Assessment:
 
     outline: Each paragraph's key sentence, with its label.
     weakest_link: For a text under the top band that has no issue, its most doubtful sentence.
-    risks: The chances that the text is `cut_off` and has a `contradiction`, marked or not.
+    risks: The chances that the text is `cut_off`, is a `repetition` of one point, and has a
+        `contradiction`, marked or not.
     """
 
     status: str

@@ -13,14 +13,15 @@ from .results import NOT_ENGLISH_PROSE, Assessment
 from .surface import Surface
 
 EMPTY, LOW_SCORE = "empty", "low_score"
-# These three were chosen on development data, by benchmarks.generated. A corpus can spare a
-# doubtful text, so the two risks count from well under the chance that earns a mark.
+# These were chosen on development data, by benchmarks.generated. A corpus can spare a
+# doubtful text, so the risks count from well under the chance that earns a mark.
 MIN_SCORE = 0.5
-MOST_RISKS = {"cut_off": 0.02, "contradiction": 0.1}
+MOST_RISKS = {"cut_off": 0.02, "repetition": 0.25, "contradiction": 0.1}
 # "42" is no prose, but it may be the whole answer to a question.
 _BARE_ANSWER_WORDS = 3
 _RISK_DETAILS = {
     "cut_off": "The text may stop in the middle of a sentence.",
+    "repetition": "The text seems to make one point again and again.",
     "contradiction": "The text may contradict itself.",
 }
 

@@ -10,11 +10,13 @@ import numpy as np
 from ..syntax.blocks import Block
 from .endings import Ending, cut_off, open_ending
 from .leaks import leaked_tokens
-from .loops import Loop, find_loops, loop_issue, sinking
+from .loops import Loop, Page, find_loops, loop_issue, sinking
 from .reader.calibration import Verdict
 from .reader.outputs import KINDS
 from .results import Assessment, Issue
 from .writing import Writing
+
+_RESTATEMENTS = 3
 
 
 class Surface(NamedTuple):
@@ -74,6 +76,15 @@ def _contradiction(writing: Writing, verdict: Verdict, marks: Sequence[Issue]) -
     return float(chances[~(is_open & writing.layout.items)].max(initial=0))
 
 
+def _restating(writing: Writing, verdict: Verdict) -> float:
+    """A loop in ever new words shows as sentence after sentence that the reader doubts."""
+    if len(writing) <= _RESTATEMENTS or Page(writing.raw, writing.blocks).is_verse:
+        return 0.0
+    chances = verdict.doubts * verdict.kinds[:, KINDS.index("repetition")]
+    chances[np.array(writing.layout.items)] = 0
+    return float(np.convolve(chances, np.ones(_RESTATEMENTS), "valid").max() / _RESTATEMENTS)
+
+
 def with_surface(
     assessment: Assessment,
     writing: Writing,
@@ -85,6 +96,7 @@ def with_surface(
     marks, risks = list(assessment.issues), {}
     if verdict and assessment.score is not None:
         risks["contradiction"] = _contradiction(writing, verdict, marks)
+        risks["repetition"] = _restating(writing, verdict)
     found = _loop_issues(writing, surface.loops, marks)
     found += [_placed(writing, leak) for leak in surface.leaks]
     # A loop runs on until it is cut off, and the loop is the fault.

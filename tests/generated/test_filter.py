@@ -4,6 +4,7 @@ import json
 import pyarrow as pa
 import pytest
 from pyarrow import parquet
+from samples import ASSETS
 
 import spacy_coherence
 from spacy_coherence.assessment.results import OK, Assessment
@@ -86,6 +87,11 @@ def test_the_least_score_spares_a_text_that_has_none():
     assert (whole["keep"], whole["reason"]) == (False, "low_score")
     assert whole["score"] == pytest.approx(spacy_coherence.score(CAPITAL)[0]["score"], abs=1e-6)
     assert (sentence["keep"], sentence["score"]) == (True, None)
+
+
+def test_a_loop_in_other_words():
+    text = (ASSETS / "reworded.txt").read_text().splitlines()[0]
+    assert spacy_coherence.screen(text)[0]["reason"] == "repetition"
 
 
 def test_a_bare_number_is_kept_only_as_an_answer():

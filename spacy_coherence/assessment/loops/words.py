@@ -9,7 +9,7 @@ from .page import Loop, Page
 _LABEL = r"[A-Z][a-z]+ \d{1,4}[.:)]"
 _WORD = re.compile(rf"^[ \t#*>-]*+(?:{_LABEL}|\d{{1,4}}[.)])(?=[\s*])|([^\W_]+)", re.MULTILINE)
 _LABELLED = re.compile(_LABEL)
-_NUMBERED = re.compile(r"\n\s*+\d+[.)]")
+_NUMBERED = re.compile(r"\n[ \t]*+\d+[.)]")
 _CLOSING_MARKS = 2
 _KEY_WORDS = 3
 # Fewer times than this are emphasis. For each length, in words, of what is repeated:
