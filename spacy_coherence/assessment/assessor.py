@@ -20,6 +20,7 @@ from ..models.joint import Joint, OrderModel
 from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
+from ..syntax.blocks import Kind
 from ..syntax.words import is_word
 from . import belonging
 from .endings import needs_reader
@@ -43,9 +44,11 @@ _LEAST_WORDS = 5
 _SCORING_CODE = ("syntax", "entities", "models", "assessment")
 
 
-def _status(discourse: Discourse, has_loop: bool) -> str:
+def _status(discourse: Discourse, writing: Writing, has_loop: bool) -> str:
     opening = discourse.sentences[:_LEAST_WORDS]
     words = sum(is_word(word) for sentence in opening for word in sentence.words)
+    if not words and any(block.kind in (Kind.CODE, Kind.TABLE) for block in writing.blocks):
+        return NOT_ENGLISH_PROSE
     if words and not is_english_prose(discourse.sentences):
         return NOT_ENGLISH_PROSE
     # An essay without a single full stop is one sentence, but not too short.
@@ -164,9 +167,11 @@ class Assessor:
         ]
         return shares, float(weights @ gained / (weights @ typical))
 
-    def order_assessment(self, discourse: Discourse, has_loop: bool = False) -> Assessment:
+    def order_assessment(
+        self, discourse: Discourse, writing: Writing, has_loop: bool = False
+    ) -> Assessment:
         """All that does not rest on the reader. A text with a loop is never too short."""
-        status, unscored = _status(discourse, has_loop), [None] * len(discourse)
+        status, unscored = _status(discourse, writing, has_loop), [None] * len(discourse)
         if status != OK:
             nothing = dict.fromkeys(self.models)
             return Assessment(status, nothing, dict(nothing), unscored)
@@ -197,11 +202,11 @@ class Assessor:
     ) -> list[Assessment]:
         """texts: Each one's discourse, with its encodings, and its writing."""
         if self.reader is None:
-            return [self.order_assessment(discourse) for discourse, _ in texts]
+            return [self.order_assessment(*text) for text in texts]
         surfaces = [Surface.of(writing.raw, writing.blocks) for _, writing in texts]
         found = [
-            self.order_assessment(discourse, bool(surface.loops))
-            for (discourse, _), surface in zip(texts, surfaces, strict=True)
+            self.order_assessment(*text, bool(surface.loops))
+            for text, surface in zip(texts, surfaces, strict=True)
         ]
         # A text too short to score may still have been cut off.
         read = [

@@ -70,5 +70,8 @@ def gather(
         garbled_odds=float(np.exp(reading.marks[:, GARBLED].mean())),
         givenness=_givenness(reading),
         repeats=find_repeats(sentences),
-        unresolved={*unclear_pronouns(sentences, lexicon), *unintroduced_references(sentences)},
+        unresolved={
+            *unclear_pronouns(sentences, lexicon),
+            *dict(unintroduced_references(sentences)),
+        },
     )

@@ -10,14 +10,31 @@ from .bands import BANDS, band_of
 from .copies import copies
 from .denials import denials
 from .loops import Page
-from .marks import reader_marks
+from .marks import mark, reader_marks
 from .ordinals import out_of_turn
 from .outline import outline
 from .reader.calibration import Calibration, Verdict
+from .references import unintroduced_references
 from .repetition import find_repeats
-from .results import Assessment
+from .results import Assessment, Issue
 from .run_ons import find_stops, run_ons
 from .writing import Writing
+
+_UNINTRODUCED = "unintroduced_reference"
+# The confidence of a mark that rests on the rule for such references alone
+_RULE = 0.5
+
+
+def _with_references(
+    marks: Sequence[Issue], writing: Writing, sentences: Sequence[ParsedSentence]
+) -> list[Issue]:
+    """The reader tends to blame the sentence after, where the thing is at last introduced."""
+    found = dict(unintroduced_references(sentences))
+    late = {k + 1 for k in found}
+    return [
+        *(mark(writing, k, _UNINTRODUCED, _RULE, words=words) for k, words in found.items()),
+        *(own for own in marks if own.kind != _UNINTRODUCED or own.sentence not in late),
+    ]
 
 
 def judged(
@@ -36,10 +53,13 @@ def judged(
     doubts = np.array(
         [copied[k].confidence if k in copied else own for k, own in enumerate(verdict.doubts)]
     )
-    marks = reader_marks(writing, sentences, verdict, calibration.thresholds)
-    issues = [*copied.values(), *out_of_turn(writing)]
-    marked = {issue.sentence for issue in issues}
-    issues += [mark for mark in marks if mark.sentence not in marked and mark.kind != excused]
+    marks = list(reader_marks(writing, sentences, verdict, calibration.thresholds))
+    # A sentence gets one mark: the first of these.
+    chosen = dict(copied)
+    for issue in (*out_of_turn(writing), *_with_references(marks, writing, sentences)):
+        if issue.kind != excused:
+            chosen.setdefault(issue.sentence, issue)
+    issues = list(chosen.values())
     # A run-on is a fault of punctuation, and so no cause of a low score.
     has_cause = bool(issues)
     issues += run_ons(writing, find_stops(sentences), thresholds["run_on"])

@@ -118,8 +118,11 @@ def _is_plain_object(sentence: ParsedSentence, mention: Mention) -> bool:
     )
 
 
-def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[int]:
-    """An opening that points back; "the kite" or "Lee" shortly before "a kite" or "Ann Lee"."""
+def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[tuple[int, range]]:
+    """An opening that points back; "the kite" or "Lee" shortly before "a kite" or "Ann Lee".
+
+    Yields each one's sentence and its words.
+    """
     seen: set[str] = set()
     for i, sentence in enumerate(sentences):
         for mention in sentence.mentions:
@@ -141,7 +144,7 @@ def unintroduced_references(sentences: Sequence[ParsedSentence]) -> Iterator[int
             opens_the_text = i == 0 and mention is sentence.mentions[0]
             has_no_past = opens_the_text and points_back and mention.word not in _PRESENT
             if has_no_past or mention.role == SUBJECT and _introduced_later(sentences, i, mention):
-                yield i
+                yield i, range(start, mention.head + 1)
                 break
         seen.update(map(str.lower, sentence.words))
 

@@ -62,7 +62,10 @@ class Writing:
     @property
     def passage(self) -> Passage:
         places = range(len(self))
-        return Passage(list(map(self.sentence, places)), list(map(self._opening, places)))
+        openings = list(map(self._opening, places))
+        if set(openings) == {Opening.PARAGRAPH}:  # A sentence a line is spacing, not paragraphs.
+            openings[1:] = [Opening.NOTHING] * (len(self) - 1)
+        return Passage(list(map(self.sentence, places)), openings)
 
     def quote(self, k: int, first: int = 0, end: int | None = None) -> str:
         """Words of a sentence in quotation marks, as typed; of many, only the first few."""

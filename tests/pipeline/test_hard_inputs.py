@@ -23,7 +23,7 @@ def test_white_space_changes_nothing(nlp, text):
     ]
 
 
-def test_paragraphs_do_not_change_the_score(nlp):
+def test_a_sentence_a_line_does_not_change_the_score(nlp):
     assert nlp(FERRY.replace(". ", ".\n\n"))._.coherence_score == nlp(FERRY)._.coherence_score
 
 
