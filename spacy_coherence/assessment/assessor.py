@@ -20,13 +20,12 @@ from ..models.joint import Joint, OrderModel
 from ..models.neural.model import Neural
 from ..models.registry import DEFAULT_MODELS, bundled_neural, load_model, model_from_files
 from ..models.search import climb
-from ..syntax.blocks import Kind
 from ..syntax.words import is_word
 from . import belonging
 from .endings import needs_reader
 from .evidence import gather
 from .judgement import judged
-from .language import is_english_prose
+from .language import is_english_prose, is_mostly_data
 from .moves import better_move
 from .reader.model import Reader, bundled_reader, reader_from_files
 from .relevance.head import RelevanceHead, bundled_relevance
@@ -47,13 +46,13 @@ _SCORING_CODE = ("syntax", "entities", "models", "assessment")
 def _status(discourse: Discourse, writing: Writing, has_loop: bool) -> str:
     opening = discourse.sentences[:_LEAST_WORDS]
     words = sum(is_word(word) for sentence in opening for word in sentence.words)
-    if not words and any(block.kind in (Kind.CODE, Kind.TABLE) for block in writing.blocks):
-        return NOT_ENGLISH_PROSE
     if words and not is_english_prose(discourse.sentences):
         return NOT_ENGLISH_PROSE
     # An essay without a single full stop is one sentence, but not too short.
     least = _LEAST_WORDS if len(discourse) > 1 else RUN_ON_WORDS + 1
-    return OK if words >= least or words and has_loop else TOO_SHORT
+    if words >= least or words and has_loop:
+        return OK
+    return NOT_ENGLISH_PROSE if is_mostly_data(writing.blocks) else TOO_SHORT
 
 
 @cache

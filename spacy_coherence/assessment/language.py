@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..entities.discourse import ParsedSentence
+from ..syntax.blocks import PROSE, Block, Kind
 from ..syntax.words import FUNCTION_WORDS, is_word, word_set
 
 # Function words of the other common languages in Latin letters that are not also English words.
@@ -71,6 +72,15 @@ class _Counts(NamedTuple):
         is_code = self.symbols > max(self.english, 0.1 * tokens)
         has_letters = self.in_ascii > 0 and self.letters >= 0.45 * self.words
         return has_letters and not (self.is_foreign or is_code)
+
+
+def is_mostly_data(blocks: Sequence[Block]) -> bool:
+    """Whether code and tables take up more of a text than its prose does."""
+    data, prose = (
+        sum(block.end - block.start for block in blocks if block.kind in kinds)
+        for kinds in ((Kind.CODE, Kind.TABLE), PROSE)
+    )
+    return data > prose
 
 
 def is_foreign(tokens: Sequence[str]) -> bool:

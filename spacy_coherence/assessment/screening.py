@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ..syntax.blocks import PROSE, Block, Kind
+from ..syntax.blocks import Block
 from ..syntax.words import is_word
 from .endings import Evidence, cut_off
-from .language import may_be_english_prose
+from .language import is_mostly_data, may_be_english_prose
 from .loops import loop_issue
 from .relevance.judge import OFF_PROMPT
 from .results import NOT_ENGLISH_PROSE, Assessment
@@ -38,7 +38,7 @@ _NOT_PROSE = Rejection(NOT_ENGLISH_PROSE, "The text is not English prose.")
 
 def _is_bare_answer(text: str) -> bool:
     words = text.split(None, _BARE_ANSWER_WORDS)
-    return len(words) <= _BARE_ANSWER_WORDS and text.isascii()
+    return len(words) <= _BARE_ANSWER_WORDS and text.isascii() and "\n" not in text.strip()
 
 
 def rejection_on_sight(
@@ -53,8 +53,7 @@ def rejection_on_sight(
     if surface.leaks:
         return Rejection("cut_off", surface.leaks[0].reason)
     if not (has_prompt and _is_bare_answer(text)):
-        kinds = {block.kind for block in blocks}
-        is_data = kinds.isdisjoint(PROSE) and not kinds.isdisjoint({Kind.CODE, Kind.TABLE})
+        is_data = not tokens and is_mostly_data(blocks)
         if is_data or not may_be_english_prose(tokens or text.split()):
             return _NOT_PROSE
     if surface.ending and surface.ending.evidence in (Evidence.PLAIN, Evidence.COMMA):
