@@ -1,11 +1,13 @@
 """Prints the tables of docs/generated.md: `python -m benchmarks.generated CORPORA [PARTS]`."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ..speed.bench import Table
 from . import filtering, relevance, speed
 
 _QUALITY = {
@@ -23,7 +25,8 @@ def main(
 
     The first two depend on the reader. --answers: How many are timed.
     """
-    known = {**_QUALITY, "speed": partial(speed.speed, count=answers), "memory": speed.memory}
+    timed = partial(speed.speed, count=answers)
+    known: dict[str, Callable[[Path], Table]] = {**_QUALITY, "speed": timed, "memory": speed.memory}
     for part in parts or _QUALITY:
         for row in known[part](corpora):
             print(f"| {' | '.join(row)} |" if row else "", flush=True)

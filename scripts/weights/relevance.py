@@ -92,7 +92,8 @@ def build(space: Workspace) -> None:
         for record in records(space.corpora)
         if record["split"] == "train" and not record.get("prompt")
     ]
-    pairs, paragraphs = [], []
+    pairs: list[Pair] = []
+    paragraphs: list[tuple[np.ndarray, float]] = []
     for fold in range(_FOLDS):
         others = count_usages(plain, [each for each in training if each.fold(_FOLDS) != fold])
         examples = Examples([each for each in training if each.fold(_FOLDS) == fold], others, fold)

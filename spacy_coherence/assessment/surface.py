@@ -67,8 +67,9 @@ def _ending_issue(writing: Writing, ending: Ending, verdict: Verdict | None) -> 
 
 
 def _contradiction(writing: Writing, verdict: Verdict, marks: Sequence[Issue]) -> float:
-    """A fragment in a list asserts nothing, and pros and cons are opposed on purpose."""
+    """Items are often opposed on purpose, as pros and cons are, so only a marked one counts."""
     chances = verdict.doubts * verdict.kinds[:, KINDS.index("contradiction")]
+    chances[np.array(writing.layout.items)] = 0
     for mark in marks:
         if mark.kind == "contradiction":
             chances[mark.sentence] = mark.confidence
