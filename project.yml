@@ -20,7 +20,7 @@ vars:
   local: "assets"
   work: "training/weights"
   steps: 9000
-  reader_steps: 2900
+  reader_steps: 3200
   start: "--no-warm-start"
 
 directories: ["training", "metrics", "packages"]

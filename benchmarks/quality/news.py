@@ -15,7 +15,7 @@ from .. import data
 from .study import Figures, Study, share
 
 _EXCERPT, _LEAST_SENTENCES, _LONG = 40, 4, 20
-_SHUFFLES, _INTRUDERS, _EXCERPTS = 4, 2, 3
+_SHUFFLES, _INTRUDERS, _EXCERPTS = 3, 2, 2
 
 
 def order_models(study: Study) -> Figures:

@@ -32,7 +32,7 @@ def train_encoder(corpora: Path, work: Path, steps: int = 9000, warm_start: bool
 
 
 @app.command("reader")
-def train_reader(corpora: Path, work: Path, steps: int = 3000, warm_start: bool = False) -> None:
+def train_reader(corpora: Path, work: Path, steps: int = 3200, warm_start: bool = False) -> None:
     """Train, export and calibrate the reader; with --warm-start, go on from the bundled one."""
     reader.train(corpora, work, steps, warm_start)
 

@@ -10,12 +10,11 @@ import torch
 from spacy_coherence import storage
 from spacy_coherence.assessment.reader.calibration import Calibration, coherence_odds
 from spacy_coherence.assessment.reader.model import Reader, bundled_reader
-from spacy_coherence.assessment.reader.outputs import KINDS
 from spacy_coherence.assessment.results import Layout
 from spacy_coherence.assessment.writing import Writing
 from spacy_coherence.training import prose
 from spacy_coherence.training.reader import faults
-from spacy_coherence.training.reader.calibrate import confidence_line, rating_line
+from spacy_coherence.training.reader.calibrate import confidence_weights, rating_line
 from spacy_coherence.training.reader.export import export_reader, import_network
 from spacy_coherence.training.reader.fit import fit
 from spacy_coherence.training.reader.lessons import Lesson, batches, in_order, lessons
@@ -34,10 +33,25 @@ _SHOWINGS = {
     "school essays": 1.5,
     "short texts": 1.3,
 }
-_PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish"), 110
+_PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish", "litbank"), 110
 _PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
-CHOSEN = Calibration(doubt_weight=1.2, thresholds=dict.fromkeys(KINDS, 0.6))
+CHOSEN = Calibration(
+    doubt_weight=0.5,
+    thresholds={
+        "off_topic": 0.5,
+        "topic_jump": 0.55,
+        "non_sequitur": 0.8,
+        "contradiction": 0.78,
+        "repetition": 0.7,
+        "unclear_pronoun": 0.6,
+        "unintroduced_reference": 0.85,
+        "faulty_transition": 0.6,
+        "misplaced_sentence": 0.7,
+    },
+    stray_bias=2.0,
+    cut_off=0.65,
+)
 
 
 def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:
@@ -50,13 +64,14 @@ def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:
 
 
 def edited_prose(corpora: Path, rng: np.random.Generator) -> list[Lesson]:
-    """News articles, taken to be sound: the labelled texts have few that are long and edited."""
+    """News and novels, taken to be sound: the labelled texts have few such that are long."""
     texts = []
     for source in _PROSE_SOURCES:
         usable = [
             passage
             for passage in prose.read_passages(corpora, source)
-            if passage.opens and prose.split_of(source, passage.name) == "train"
+            if (passage.opens or source == "litbank")
+            and prose.split_of(source, passage.name) == "train"
         ]
         for k in rng.permutation(len(usable))[:_PROSE_TEXTS]:
             sentences = usable[k].sentences[: rng.integers(*_PROSE_SENTENCES)]
@@ -83,7 +98,7 @@ def calibrated(reader: Reader, corpora: Path) -> Reader:
     calibration = CHOSEN._replace(
         coherence=rating_line(own, [text.coherence for text in texts]) or CHOSEN.coherence,
         language=rating_line(language, [text.language for text in texts]) or CHOSEN.language,
-        confidence=confidence_line([logits[k] for k in twice], [texts[k] for k in twice]),
+        confidence=confidence_weights([logits[k] for k in twice], [texts[k] for k in twice]),
     )
     logging.info("%s", calibration)
     return reader.with_calibration(calibration)

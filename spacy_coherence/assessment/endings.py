@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from scipy.special import expit, logit
-
+from ..models.linear import logit, sigmoid
 from ..syntax.blocks import PROSE, Block, Kind
 from ..syntax.layout import shapes
 from ..syntax.words import word_set
@@ -183,7 +182,7 @@ def _chance(evidence: Evidence, verdict: Verdict | None) -> float:
         return _SLIP_CONFIDENCE if is_slip else _PLAIN_CONFIDENCE
     if verdict is None:
         return 0.0
-    return float(expit(logit(verdict.cut_off) - _USUAL_DISCOUNT * (evidence == Evidence.USUAL)))
+    return float(sigmoid(logit(verdict.cut_off) - _USUAL_DISCOUNT * (evidence == Evidence.USUAL)))
 
 
 def cut_off(text: str, ending: Ending, verdict: Verdict | None) -> Issue:

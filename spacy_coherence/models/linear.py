@@ -55,6 +55,11 @@ def sigmoid(logits: Any) -> Any:
     return np.exp(log_sigmoid(logits))
 
 
+def logit(chances: Any) -> Any:
+    bounded = np.clip(chances, 1e-12, 1 - 1e-12)
+    return np.log(bounded) - np.log1p(-bounded)
+
+
 def softmax(logits: np.ndarray) -> np.ndarray:
     """Along the last axis. Importing scipy's would add a quarter of a second to every start."""
     return np.asarray(np.exp(logits - np.logaddexp.reduce(logits, -1, keepdims=True)))

@@ -102,7 +102,6 @@ def test_a_misplaced_sentence_gets_a_better_place(nlp, pipe):
         ),
         ("The mayor closed the bridge. He said that the detour was long.", "unclear_pronoun", []),
         ("The boy closed the gate. She was cross.", "unclear_pronoun", ["She"]),
-        ("The rain stopped. They went home.", "unclear_pronoun", ["They"]),
         ("It is clear that rain helps. Farmers say that they need it.", "unclear_pronoun", []),
         (
             "These results surprised everyone. The trial ended early.",

@@ -16,7 +16,7 @@ class Calibration(NamedTuple):
     """Saved with the weights. Each line is a slope and an intercept, on the log odds.
 
     doubt_weight: What the sentences' mean log odds of a fault take from those of the coherence.
-    confidence: The line from a sentence's log odds to the chance that an editor would mark it.
+    confidence: The weights of `confidence_terms`, for the chance that an editor marks a sentence.
     thresholds: For each kind, the confidence from which it is shown.
     stray_bias: Added to the log odds of a sentence that seems to come from another text.
     cut_off: The chance from which an ending is marked.
@@ -25,7 +25,7 @@ class Calibration(NamedTuple):
     coherence: Sequence[float] = (1.0, 0.0)
     language: Sequence[float] = (1.0, 0.0)
     doubt_weight: float = 0.0
-    confidence: Sequence[float] = (1.0, 0.0)
+    confidence: Sequence[float] = (1.0, 0.0, 0.0)
     thresholds: Mapping[str, float] = dict.fromkeys(KINDS, 0.5)
     stray_bias: float = 1.0
     cut_off: float = 0.7
@@ -55,9 +55,18 @@ def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(sigmoid(slope * log_odds.astype(float) + intercept))
 
 
+def _mean_doubt(logits: Logits[np.ndarray]) -> float:
+    return float(logits.faulty.clip(-_SUREST, _SUREST).mean())
+
+
 def coherence_odds(logits: Logits[np.ndarray], doubt_weight: float) -> float:
-    doubts = logits.faulty.clip(-_SUREST, _SUREST)
-    return float(logits.coherence - doubt_weight * doubts.mean())
+    return float(logits.coherence) - doubt_weight * _mean_doubt(logits)
+
+
+def confidence_terms(logits: Logits[np.ndarray]) -> np.ndarray:
+    """A row for each sentence. A lone doubt in a sound text is more often a false alarm."""
+    own = logits.faulty.astype(float)
+    return np.c_[own, np.full(len(own), _mean_doubt(logits)), np.ones(len(own))]
 
 
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
@@ -66,7 +75,7 @@ def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
         float(along(calibration.coherence, np.asarray(coherence))),
         float(along(calibration.language, np.asarray(logits.language))),
         float(sigmoid(logits.cut_off)),
-        along(calibration.confidence, logits.faulty),
+        sigmoid(confidence_terms(logits) @ calibration.confidence),
         softmax(logits.kinds),
         logits.others,
         logits.main,

@@ -5,9 +5,9 @@ from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
-from scipy.special import expit
 
 from ... import storage
+from ...models.linear import sigmoid
 from .features import Match
 from .gist import Lexicon
 
@@ -41,15 +41,15 @@ class RelevanceHead:
     def _pooled(self, name: str, rows: np.ndarray) -> np.ndarray:
         """Each term's first output is its weight in the mean of the others."""
         outputs = self._perceptron(name, rows)
-        gates, values = expit(outputs[:, :1]), outputs[:, 1:]
+        gates, values = sigmoid(outputs[:, :1]), outputs[:, 1:]
         return np.r_[(gates * values).sum(0) / (gates.sum() + 1), values.max(0, initial=0)]
 
     def of_text(self, match: Match) -> float:
         pooled = [self._pooled("asked", match.asked), self._pooled("offered", match.offered)]
-        return float(expit(self._perceptron("text", np.concatenate([*pooled, match.whole]))[0]))
+        return float(sigmoid(self._perceptron("text", np.concatenate([*pooled, match.whole]))[0]))
 
     def of_paragraphs(self, rows: np.ndarray) -> np.ndarray:
-        return np.asarray(expit(self._perceptron("paragraph", rows)[:, 0]))
+        return np.asarray(sigmoid(self._perceptron("paragraph", rows)[:, 0]))
 
 
 @cache

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import least_squares
 from scipy.special import logit
 
-from ...assessment.reader.calibration import along
+from ...assessment.reader.calibration import along, confidence_terms
 from ...assessment.reader.outputs import Logits
 from ...models.linear import fit_logistic
 from .texts import Text
@@ -30,9 +30,10 @@ def rating_line(log_odds: Sequence[float], ratings: Sequence[float | None]) -> L
     return round(float(slope), _PLACES), round(float(intercept), _PLACES)
 
 
-def confidence_line(logits: Sequence[Logits[np.ndarray]], texts: Sequence[Text]) -> Line:
-    """To the chance that some labelling of a text marks a sentence."""
-    odds = np.concatenate([each.faulty for each in logits])
-    is_marked = np.array([bool(line.faulty) for text in texts for line in text.lines])
-    slope, intercept = fit_logistic(np.c_[odds, np.ones(len(odds))], is_marked, 0.1)
-    return round(float(slope), _PLACES), round(float(intercept), _PLACES)
+def confidence_weights(logits: Sequence[Logits[np.ndarray]], texts: Sequence[Text]) -> list[float]:
+    """For the chance that one labelling of a text marks a sentence."""
+    terms = np.vstack([confidence_terms(each) for each in logits])
+    shares = np.array([line.faulty for text in texts for line in text.lines], float)
+    # Each sentence counts twice, so that one which only one of two labellings marks counts half.
+    weights = fit_logistic(np.vstack([terms, terms]), np.r_[shares > 0, shares == 1], 0.1)
+    return [round(float(weight), _PLACES) for weight in weights]
