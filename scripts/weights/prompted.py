@@ -100,6 +100,6 @@ def prompted_texts(space: Workspace) -> list[Prompted]:
         space.work.mkdir(parents=True, exist_ok=True)
         srsly.write_msgpack(path, list(_encoded(chosen)))
     return [
-        Prompted(*rest, np.frombuffer(vectors, "<f2").reshape(-1, TOPIC_SIZE).astype(np.float32))
+        Prompted._make([*rest, np.frombuffer(vectors, "<f2").reshape(-1, TOPIC_SIZE).astype("f")])
         for *rest, vectors in srsly.read_msgpack(path)
     ]

@@ -144,7 +144,7 @@ class Examples:
 
     def _title(self, prompt: str) -> str:
         """A few of the prompt's telling words."""
-        chosen = self._asked(prompt).terms[: self._rng.integers(1, 4)]
+        chosen = self._asked(prompt).terms[: int(self._rng.integers(1, 4))]
         words = {content_stem(word): word for word in words_of(prompt)}
         return " ".join(word for stem, word in words.items() if stem in chosen) or prompt
 

@@ -85,7 +85,7 @@ def shuffled(text: Text, _: Text, rng: np.random.Generator) -> Text:
     order = np.arange(len(text.lines))
     while (np.diff(order) == 1).mean() > 0.34:
         order = rng.permutation(order)
-    lines = _in_place([_doubted(text.lines[k]) for k in order], text.lines)
+    lines = _in_place([_doubted(text.lines[k]) for k in order.tolist()], text.lines)
     share = max(_SHUFFLED_SHARE, 0.85 - 0.05 * len(lines))
     return _guessed(text, lines, share, outline=None, is_cut_off=None)
 
