@@ -38,6 +38,7 @@ _PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
 CHOSEN = Calibration(
     doubt_weight=0.5,
+    language_share=0.07,
     thresholds={
         "off_topic": 0.5,
         "topic_jump": 0.55,
@@ -92,7 +93,7 @@ def calibrated(reader: Reader, corpora: Path) -> Reader:
     records = [record for record in natural_records(corpora) if record["split"] == "dev"]
     texts = list(map(text_of, records))
     logits = reader.logits([text.passage for text in texts])
-    own = [coherence_odds(each, CHOSEN.doubt_weight) for each in logits]
+    own = [coherence_odds(each, CHOSEN) for each in logits]
     language = [float(each.language) for each in logits]
     twice = [k for k, record in enumerate(records) if "second" in record]
     calibration = CHOSEN._replace(

@@ -25,7 +25,7 @@ from . import belonging
 from .endings import needs_reader
 from .evidence import gather
 from .judgement import judged
-from .language import is_english_prose, is_mostly_data
+from .language import is_english_prose, is_only_data
 from .moves import better_move
 from .reader.model import Reader, bundled_reader, reader_from_files
 from .relevance.head import RelevanceHead, bundled_relevance
@@ -52,7 +52,8 @@ def _status(discourse: Discourse, writing: Writing, has_loop: bool) -> str:
     least = _LEAST_WORDS if len(discourse) > 1 else RUN_ON_WORDS + 1
     if words >= least or words and has_loop:
         return OK
-    return NOT_ENGLISH_PROSE if is_mostly_data(writing.blocks) else TOO_SHORT
+    tokens = [word for sentence in opening for word in sentence.words]
+    return NOT_ENGLISH_PROSE if is_only_data(writing.blocks, tokens) else TOO_SHORT
 
 
 @cache

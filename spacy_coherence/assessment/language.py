@@ -74,8 +74,10 @@ class _Counts(NamedTuple):
         return has_letters and not (self.is_foreign or is_code)
 
 
-def is_mostly_data(blocks: Sequence[Block]) -> bool:
-    """Whether code and tables take up more of a text than its prose does."""
+def is_only_data(blocks: Sequence[Block], tokens: Sequence[str]) -> bool:
+    """Whether a text is code or tables, but for scraps such as "for i in x:", its `tokens`."""
+    if tokens and _Counts.of(tokens).english:
+        return False
     data, prose = (
         sum(block.end - block.start for block in blocks if block.kind in kinds)
         for kinds in ((Kind.CODE, Kind.TABLE), PROSE)

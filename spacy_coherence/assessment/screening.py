@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..syntax.blocks import Block
 from ..syntax.words import is_word
 from .endings import Evidence, cut_off
-from .language import is_mostly_data, may_be_english_prose
+from .language import is_only_data, may_be_english_prose
 from .loops import loop_issue
 from .relevance.judge import OFF_PROMPT
 from .results import NOT_ENGLISH_PROSE, Assessment
@@ -16,7 +16,7 @@ EMPTY, LOW_SCORE = "empty", "low_score"
 # These were chosen on development data, by benchmarks.generated. A corpus can spare a
 # doubtful text, so the risks count from well under the chance that earns a mark.
 MIN_SCORE = 0.5
-MOST_RISKS = {"cut_off": 0.02, "repetition": 0.25, "contradiction": 0.1}
+MOST_RISKS = {"cut_off": 0.02, "repetition": 0.25, "contradiction": 0.06}
 # "42" is no prose, but it may be the whole answer to a question.
 _BARE_ANSWER_WORDS = 3
 _RISK_DETAILS = {
@@ -53,7 +53,7 @@ def rejection_on_sight(
     if surface.leaks:
         return Rejection("cut_off", surface.leaks[0].reason)
     if not (has_prompt and _is_bare_answer(text)):
-        is_data = not tokens and is_mostly_data(blocks)
+        is_data = is_only_data(blocks, tokens)
         if is_data or not may_be_english_prose(tokens or text.split()):
             return _NOT_PROSE
     if surface.ending and surface.ending.evidence in (Evidence.PLAIN, Evidence.COMMA):

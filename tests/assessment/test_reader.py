@@ -96,11 +96,11 @@ def test_no_thread_is_low_or_absent(nlp, text):
 
 # What the bundled weights gave when they were committed
 PINNED = [
-    (FERRY, 0.875, 0.968),
-    (GARDEN, 0.829, 0.894),
-    (PHONES, 0.397, 0.786),
-    (NONSENSE, 0.434, 0.994),
-    (LEARNER, 0.854, 0.278),
+    (FERRY, 0.865, 0.968),
+    (GARDEN, 0.825, 0.894),
+    (PHONES, 0.398, 0.786),
+    (NONSENSE, 0.397, 0.994),
+    (LEARNER, 0.866, 0.278),
 ]
 
 

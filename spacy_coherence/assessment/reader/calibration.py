@@ -16,6 +16,7 @@ class Calibration(NamedTuple):
     """Saved with the weights. Each line is a slope and an intercept, on the log odds.
 
     doubt_weight: What the sentences' mean log odds of a fault take from those of the coherence.
+    language_share: How much of the language's log odds has leaked into them, and is taken out.
     confidence: The weights of `confidence_terms`, for the chance that an editor marks a sentence.
     thresholds: For each kind, the confidence from which it is shown.
     stray_bias: Added to the log odds of a sentence that seems to come from another text.
@@ -25,6 +26,7 @@ class Calibration(NamedTuple):
     coherence: Sequence[float] = (1.0, 0.0)
     language: Sequence[float] = (1.0, 0.0)
     doubt_weight: float = 0.0
+    language_share: float = 0.0
     confidence: Sequence[float] = (1.0, 0.0, 0.0)
     thresholds: Mapping[str, float] = dict.fromkeys(KINDS, 0.5)
     stray_bias: float = 1.0
@@ -59,8 +61,9 @@ def _mean_doubt(logits: Logits[np.ndarray]) -> float:
     return float(logits.faulty.clip(-_SUREST, _SUREST).mean())
 
 
-def coherence_odds(logits: Logits[np.ndarray], doubt_weight: float) -> float:
-    return float(logits.coherence) - doubt_weight * _mean_doubt(logits)
+def coherence_odds(logits: Logits[np.ndarray], calibration: Calibration) -> float:
+    own = float(logits.coherence - calibration.language_share * logits.language)
+    return own - calibration.doubt_weight * _mean_doubt(logits)
 
 
 def confidence_terms(logits: Logits[np.ndarray]) -> np.ndarray:
@@ -70,7 +73,7 @@ def confidence_terms(logits: Logits[np.ndarray]) -> np.ndarray:
 
 
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
-    coherence = coherence_odds(logits, calibration.doubt_weight)
+    coherence = coherence_odds(logits, calibration)
     return Verdict(
         float(along(calibration.coherence, np.asarray(coherence))),
         float(along(calibration.language, np.asarray(logits.language))),

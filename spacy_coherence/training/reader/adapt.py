@@ -80,7 +80,9 @@ def adapt(
     fit(network, batches(planned), settings.learning_rate, checkpoint)
 
     # The network now aims at the new ratings themselves, so the old line no longer holds.
-    calibration = start.calibration._replace(coherence=(1.0, 0.0), doubt_weight=0.0)
+    calibration = start.calibration._replace(
+        coherence=(1.0, 0.0), doubt_weight=0.0, language_share=0.0
+    )
     reader = export_reader(network, passages, calibration)
     odds = [float(each.coherence) for each in reader.logits([text.passage for text in held_out])]
     if line := rating_line(odds, [text.coherence for text in held_out]):
