@@ -40,6 +40,7 @@ def _agreement(name: str, rows: list[Rated], columns: dict, resamples: int) -> F
         f"{column}, {part}": {key: value for key, value in figures.items() if "spearman" in key}
         for column, parts in found.items()
         for part, figures in parts.items()
+        if part in ("overall", "within_groups")
     }
 
 
