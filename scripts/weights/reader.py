@@ -41,7 +41,7 @@ CHOSEN = Calibration(
     language_share=0.07,
     thresholds={
         "off_topic": 0.5,
-        "topic_jump": 0.55,
+        "topic_jump": 0.45,
         "non_sequitur": 0.8,
         "contradiction": 0.78,
         "repetition": 0.7,
