@@ -50,7 +50,7 @@ CHOSEN = Calibration(
         "faulty_transition": 0.6,
         "misplaced_sentence": 0.7,
     },
-    stray_bias=2.0,
+    stray_bias=1.5,
     cut_off=0.65,
 )
 

@@ -12,7 +12,7 @@ from .reader.calibration import Verdict
 from .reader.outputs import KINDS, RELATED_KINDS
 
 # The classifier can raise a doubt from the first chance on. It counts as no surer than the second.
-_LEAST_CHANCE, _SUREST = 0.5, 0.99
+_LEAST_CHANCE, _SUREST = 0.25, 0.99
 _LEAST_SENTENCES = 3
 
 
@@ -21,7 +21,7 @@ def with_strays(verdict: Verdict, classes: np.ndarray, bias: float) -> Verdict:
     if len(classes) < _LEAST_SENTENCES:
         return verdict
     chances = (classes[:, OFF_TOPIC] + classes[:, JUMP]).clip(1 - _SUREST, _SUREST)
-    odds = logit(verdict.doubts) + logit(chances)
+    odds = verdict.own_odds + logit(chances)
     together = sigmoid(odds + bias)
     own_kinds = np.array(KINDS)[verdict.kinds.argmax(1)]
     # What repeats or contradicts another sentence is on its topic.

@@ -97,7 +97,7 @@ def test_open_endings(text, evidence):
 
 
 def chance(text, cut_off_chance, language=0.9):
-    verdict = Verdict(0.9, language, cut_off_chance, *[np.zeros(1)] * 5)
+    verdict = Verdict(0.9, language, cut_off_chance, *[np.zeros(1)] * 6)
     return cut_off(text, ending(text), verdict).confidence
 
 

@@ -37,6 +37,7 @@ class Verdict(NamedTuple):
     """What the reader makes of a text. From `doubts` on, there is a row for each sentence.
 
     doubts: The chance that an editor would mark it.
+    own_odds: The log odds of a fault, without regard to how sound the rest of the text is.
     kinds: If so, the chance of each of `KINDS`.
     others: The sentence that it would then repeat or contradict, which may be itself.
     main, close: The log odds that it states the main claim, and that it opens the conclusion.
@@ -46,6 +47,7 @@ class Verdict(NamedTuple):
     language: float
     cut_off: float
     doubts: np.ndarray
+    own_odds: np.ndarray
     kinds: np.ndarray
     others: np.ndarray
     main: np.ndarray
@@ -79,6 +81,7 @@ def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
         float(along(calibration.language, np.asarray(logits.language))),
         float(sigmoid(logits.cut_off)),
         sigmoid(confidence_terms(logits) @ calibration.confidence),
+        logits.faulty,
         softmax(logits.kinds),
         logits.others,
         logits.main,
