@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 import spacy
 from samples import ASSETS, PARAGRAPHS
+from scipy.stats import spearmanr
 
 from spacy_coherence.assessment.reader.calibration import Calibration
-from spacy_coherence.assessment.reader.model import bundled_reader
+from spacy_coherence.assessment.reader.model import bundled_reader, saved_reader
 from spacy_coherence.assessment.reader.passage import Opening, Passage
+from spacy_coherence.training.reader.texts import passage_of
 
 torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.extras
@@ -80,7 +82,10 @@ def test_the_reader_trains_on_labelled_sentences(figures, cli, tmp_path):
     path.write_text("\n".join(chosen), "utf8")
     found = figures("train", "reader", path, "-o", tmp_path / "mine", "--set", "epochs=1")
     assert (found["texts"], found["held_out"]) == (12, 5)
-    assert found["spearman_after"] == pytest.approx(found["spearman_before"], abs=0.35)
+    held_out = [json.loads(line) for line in chosen[12:]]
+    verdicts = saved_reader(tmp_path / "mine")(list(map(passage_of, held_out)))
+    expected = spearmanr([v.coherence for v in verdicts], [r["coherence"] for r in held_out])
+    assert found["spearman_after"] == pytest.approx(expected.statistic, abs=1e-3)
 
     path.write_text(
         "\n".join([*chosen, '{"sentences": ["A."], "faults": [{"sentence": 0}]}']), "utf8"

@@ -237,7 +237,9 @@ class _Wrapping:
             return True
         is_title = opens and shapes.is_title_case(line.text)
         if word[0].islower() or word == ".":
-            return is_wrapped or self._uses_capitals and not (is_title and k == 0)
+            # A title stands above a line of prose, not above one word of a broken sentence.
+            heads_the_text = is_title and k == 0 and " " in following.text
+            return is_wrapped or self._uses_capitals and not heads_the_text
         if is_title:
             return False
         if is_wrapped:
