@@ -1,5 +1,6 @@
 """benepar as a second back end: a model of our own loading, or one in the host pipeline."""
 
+import os
 import sys
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +28,16 @@ _DATA_KEY = "__benepar__"
 
 def _through_span(name: str, token: Token) -> Any:
     return token.doc[token.i : token.i + 1]._.get(name)
+
+
+def _one_torch_thread() -> None:
+    """A forked process inherits torch's pool but not its threads, and would wait for ever."""
+    if "benepar" in sys.modules:
+        sys.modules["torch"].set_num_threads(1)
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_one_torch_thread)
 
 
 def make_getters_picklable() -> None:

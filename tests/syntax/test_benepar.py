@@ -107,14 +107,17 @@ def test_white_space_brackets_and_long_sentences(own):
     ]
 
 
-@pytest.mark.parametrize("method", ["fork", "spawn"])
-def test_in_two_processes(own, method, monkeypatch):
+@pytest.mark.parametrize(
+    ("name", "method"), [("own", "fork"), ("own", "spawn"), ("hosted", "fork")]
+)
+def test_in_two_processes_after_torch_has_started_its_threads(name, method, request, monkeypatch):
     import multiprocessing
 
+    nlp = request.getfixturevalue(name)
+    expected = results(nlp(TEXT))
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
-    assert [results(doc) for doc in own.pipe([TEXT] * 2, n_process=2, batch_size=1)] == [
-        results(own(TEXT))
-    ] * 2
+    docs = nlp.pipe([TEXT] * 2, n_process=2, batch_size=1)
+    assert [results(doc) for doc in docs] == [expected] * 2
 
 
 def test_a_missing_model_gives_its_install_command():
