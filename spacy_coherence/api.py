@@ -112,6 +112,7 @@ def report(
     *,
     format: str | None = None,
     marks: int | None = HANDOUT_MARKS,
+    scores: bool = True,
     **settings: Any,
 ) -> list[Review]:
     """Write the marked texts, and return their reviews. The other arguments are those of `score`.
@@ -119,8 +120,9 @@ def report(
     output: An .html or .docx file, or a folder for one file a student.
     format (str | None): In a folder, "html" for handouts (the default) or "docx" for Word files.
     marks (int | None): The most marks that a handout shows; None for all.
+    scores (bool): Whether handouts and Word files show the scores.
     """
-    target = reports.Target(Path(output), format, marks)
+    target = reports.Target(Path(output), format, marks, scores)
     records = target.inputs(given_records(texts, prompts))
     found = list(reviews(records, **settings))
     target.write(records, found)

@@ -14,7 +14,7 @@ class Band(NamedTuple):
 BANDS = (
     Band(0.9, "Clear throughout", "One line of thought, with little or nothing to mend."),
     Band(0.7, "Easy to follow", "The thread holds, with a small lapse here and there."),
-    Band(0.5, "Followable with effort", "Several lapses, or a heap of related points."),
+    Band(0.5, "Followable with effort", "Several lapses, or points not tied together."),
     Band(0.25, "Hard to follow", "The thread breaks often."),
     Band(0.0, "No thread", "The sentences do not add up to a line of thought."),
 )

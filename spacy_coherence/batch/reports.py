@@ -1,5 +1,6 @@
 """Reviews written out: as one page or Word file, or as a file for each student."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from ..formats.records import Record
 from ..formats.sources import Source
 from ..report import files, html, word
 from ..report.review import Review
+
+log = logging.getLogger(__name__)
 
 PAGES = (".html", ".htm")
 _WORD = ".docx"
@@ -45,11 +48,13 @@ class Target:
     """One page or Word file, or a folder with a file for each student.
 
     format: "html" or "docx"; by default, what the ending says. most_marks: On a handout.
+    with_scores: Whether handouts and Word files show the scores.
     """
 
     path: Path
     format: str | None
     most_marks: int | None
+    with_scores: bool = True
 
     @property
     def is_folder(self) -> bool:
@@ -85,14 +90,17 @@ class Target:
         owners = [owner for _, owner in named]
         stems = files.file_stems([name for name, _ in named], owners, is_taken)
         for review, stem, owner in zip(reviews, stems, owners, strict=True):
-            if review.was_read:
-                contents = files.student_file(review, ending, owner, self.most_marks)
-                write_file(self.path / f"{stem}{ending}", contents)
+            path = self.path / f"{stem}{ending}"
+            if files.was_edited(path):
+                log.warning("%s has been edited, so it is kept; move it to get a new one", path)
+            elif review.was_read:
+                settings = self.most_marks, self.with_scores
+                write_file(path, files.student_file(review, ending, owner, *settings))
 
     def write(self, records: Sequence[Record], reviews: Sequence[Review]) -> None:
         if self.is_folder:
             self._write_each(records, reviews)
         elif self.path.suffix.lower() == _WORD:
-            write_file(self.path, word.word_file(reviews))
+            write_file(self.path, word.word_file(reviews, with_scores=self.with_scores))
         else:
             write_file(self.path, html.class_page(reviews))

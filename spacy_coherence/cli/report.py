@@ -38,6 +38,9 @@ def report(
     marks: Annotated[
         int, typer.Option(min=1, help="The most marks that a handout shows.")
     ] = HANDOUT_MARKS,
+    no_scores: Annotated[
+        bool, typer.Option("--no-scores", help="Leave the scores off handouts and Word files.")
+    ] = False,
     text_column: options.TextColumn = None,
     id_column: options.IdColumn = None,
     author_column: options.AuthorColumn = None,
@@ -57,6 +60,7 @@ def report(
         output,
         format=format,
         marks=marks,
+        scores=not no_scores,
         models=options.named_models(model),
         reader=options.reader_source(reader),
         rater=rater,

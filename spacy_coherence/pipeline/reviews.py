@@ -50,7 +50,9 @@ def _sentences(doc: Doc, scores: Sequence[float | None]) -> list[ScoredSentence]
     return sentences
 
 
-def _marks(assessment: Mapping[str, Any], sentences: Sequence[ScoredSentence]) -> list[Mark]:
+def _marks(
+    assessment: Mapping[str, Any], sentences: Sequence[ScoredSentence], text: str
+) -> list[Mark]:
     """The issues and, if they do not explain a score under the top band, the weakest link."""
     marks = [
         Mark(
@@ -67,7 +69,9 @@ def _marks(assessment: Mapping[str, Any], sentences: Sequence[ScoredSentence]) -
     ]
     if (weakest := assessment["weakest_link"]) is not None:
         start, end, *_ = sentences[weakest]
-        marks.append(Mark(start, end, WEAKEST_LINK, weakest_link_reason(weakest), 0.0, weakest))
+        connective = " ".join(text[start : start + sentences[weakest].connective].split())
+        reason = weakest_link_reason(weakest, connective)
+        marks.append(Mark(start, end, WEAKEST_LINK, reason, 0.0, weakest))
     return in_order(marks)
 
 
@@ -89,7 +93,7 @@ def review_of(doc: Doc, name: str = "") -> Review:
         blocks=state.blocks_of(doc),
         visible=visible_text(text),
         sentences=sentences,
-        marks=_marks(assessment, sentences),
+        marks=_marks(assessment, sentences, text),
         outline=[KeySentence(*key) for key in assessment["outline"]],
     )
 

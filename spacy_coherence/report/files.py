@@ -19,6 +19,7 @@ _LONGEST_STEM = 60
 _DIGEST_CHARACTERS = 8
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _OWNER = re.compile(rb'<(?:meta name="owner" content="|dc:identifier>)([0-9a-f]+)')
+_UNTOUCHED = f"<cp:lastModifiedBy>{word.PROGRAM}<".encode()
 _HEAD_BYTES = 2000
 
 
@@ -53,22 +54,29 @@ def file_stems(
     ]
 
 
-def owner_of(path: Path) -> str | None:
-    """The digest in a handout or a Word file; None for any file that does not hold one."""
+def _head(path: Path) -> bytes:
     if zipfile.is_zipfile(path):
         properties = zipfile.Path(path, "docProps/core.xml")
-        head = properties.read_bytes() if properties.exists() else b""
-    else:
-        with path.open("rb") as file:
-            head = file.read(_HEAD_BYTES)
-    found = _OWNER.search(head)
+        return properties.read_bytes() if properties.exists() else b""
+    with path.open("rb") as file:
+        return file.read(_HEAD_BYTES)
+
+
+def owner_of(path: Path) -> str | None:
+    """The digest in a handout or a Word file; None for any file that does not hold one."""
+    found = _OWNER.search(_head(path))
     return found[1].decode() if found else None
 
 
+def was_edited(path: Path) -> bool:
+    """Whether it is a Word file that a person has saved since it was written."""
+    return zipfile.is_zipfile(path) and _UNTOUCHED not in _head(path)
+
+
 def student_file(
-    review: Review, ending: str, owner: str = "", most_marks: int | None = html.HANDOUT_MARKS
+    review: Review, ending: str, owner: str, most_marks: int | None, with_scores: bool
 ) -> bytes:
     """A handout, or with the ending .docx a Word file, which holds all the marks."""
     if ending == ".docx":
-        return word.word_file([review], owner)
-    return html.handouts([review], most_marks, owner).encode(errors="replace")
+        return word.word_file([review], owner, with_scores)
+    return html.handouts([review], most_marks, owner, with_scores).encode(errors="replace")

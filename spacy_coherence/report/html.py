@@ -12,7 +12,7 @@ from ..assessment.bands import BANDS
 from . import overview, wording
 from .advice import Advice, advise
 from .drafts import Comparison, outcome
-from .review import TEACHER, Chain, Mark, Review
+from .review import TEACHER, WEAKEST_LINK, Chain, Mark, Review
 from .terminal import describe
 from .typeset import Paragraph, Piece, marked_words, passage, sentence_text, typeset
 
@@ -37,9 +37,9 @@ class Essay(NamedTuple):
         return cls(key, review, marks, typeset(review, marks), advise(review, marks))
 
     def colour(self, piece: Piece) -> str:
-        """The kind whose colour a marked piece takes: a teacher's, or else the innermost."""
-        kinds = [self.marks[number - 1].kind for number in piece.marks]
-        return TEACHER if TEACHER in kinds else kinds[-1]
+        """The kind whose colour a marked piece takes: a teacher's, or the innermost issue."""
+        kinds = [self.marks[number - 1].kind for number in reversed(piece.marks)]
+        return min(kinds, key=lambda kind: (kind != TEACHER, kind == WEAKEST_LINK))
 
 
 def _roles(chain: Chain) -> dict[int, str]:
@@ -100,11 +100,14 @@ def class_page(reviews: Sequence[Review], title: str = "Coherence report") -> st
 
 
 def handouts(
-    reviews: Sequence[Review], most_marks: int | None = HANDOUT_MARKS, owner: str = ""
+    reviews: Sequence[Review],
+    most_marks: int | None = HANDOUT_MARKS,
+    owner: str = "",
+    with_scores: bool = True,
 ) -> str:
     """Each text with its main marks, for its writer, on sheets of its own. owner: See `files`."""
     essays = [Essay.of(review, f"text{k}", most_marks) for k, review in enumerate(reviews, 1)]
-    return _page("handout.html", reviews, essays=essays, owner=owner)
+    return _page("handout.html", reviews, essays=essays, owner=owner, with_scores=with_scores)
 
 
 def drafts(comparison: Comparison) -> dict[str, Any]:

@@ -122,12 +122,19 @@ class Review:
         )
 
     def ranked_marks(self) -> list[Mark]:
-        """A teacher's own first, then the surest of each kind, then the rest."""
+        """A teacher's own first, then the surest of each kind, then the rest.
+
+        A weakest link that lies on an issue shows no new place, so it comes last.
+        """
         by_confidence = sorted(self.marks, key=lambda mark: -mark.confidence)
         surest = {mark.kind: mark for mark in reversed(by_confidence)}
-        return sorted(
-            by_confidence, key=lambda mark: (not mark.by_teacher, surest[mark.kind] is not mark)
-        )
+        faulty = {mark.sentence for mark in self.issues}
+
+        def rank(mark: Mark) -> tuple[bool, ...]:
+            is_doubled = mark.kind == WEAKEST_LINK and mark.sentence in faulty
+            return not mark.by_teacher, is_doubled, surest[mark.kind] is not mark
+
+        return sorted(by_confidence, key=rank)
 
     def main_marks(self, count: int | None) -> list[Mark]:
         """The first `count` of the ranked marks, and all of a teacher's, in the text's order."""

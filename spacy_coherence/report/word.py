@@ -1,4 +1,8 @@
-"""Word files, with the marks as comments."""
+"""Word files, with the marks as comments.
+
+All the feedback is in comments, and the body is the writer's text alone. A student can therefore
+revise the file and hand it in again, and nothing of ours is scored as theirs.
+"""
 
 import io
 from collections import defaultdict
@@ -10,62 +14,71 @@ from ..syntax.blocks import Kind
 from .advice import advise
 from .review import MOVE, Mark, Review
 from .typeset import sentence_text, storable, typeset
-from .wording import KINDS, NOT_A_GRADE, feedback_for, score_line, verdict
+from .wording import KINDS, NOT_A_GRADE, ONLY_SUGGESTIONS, score_line, verdict
 
+PROGRAM = "spacy-coherence"
 _STYLES = {Kind.HEADING: "Heading 2", Kind.ITEM: "List", Kind.CODE: "macro"}
 _RELATED_CHARACTERS = 120
 _LONGEST_PROPERTY = 255
+_WHERE_TO_LOOK = "Your feedback is in the comments. You can revise your text in this file."
 
 
-def _comment(review: Review, mark: Mark) -> str:
+def _mark_words(review: Review, mark: Mark) -> str:
     """Word does not number sentences, so the one that a move names is quoted."""
-    lines = [f"{KINDS[mark.kind].name}. {mark.reason}"]
-    if mark.kind == MOVE and mark.related is not None:
-        other = sentence_text(review, mark.related, _RELATED_CHARACTERS)
-        lines.append(f"Sentence {mark.related + 1}: “{other}”")
-    return storable("\n".join(lines))
+    if mark.kind != MOVE or mark.related is None:
+        return mark.reason
+    other = sentence_text(review, mark.related, _RELATED_CHARACTERS)
+    return f"{mark.reason}\nSentence {mark.related + 1}: “{other}”"
 
 
-def _add_summary(document: Any, review: Review) -> None:
-    document.add_heading(storable(feedback_for(review)), 1)
-    advice = advise(review, review.marks)
-    lines = {
-        "Prompt": review.prompt,
-        "What you did well": advice.praise if review.was_read else None,
-        "Your next step": advice.next_step if review.was_read else None,
-        "Scores": score_line(review) or verdict(review.score, review.status).meaning,
-    }
-    for label, words in lines.items():
-        if words:
-            paragraph = document.add_paragraph()
-            paragraph.add_run(f"{label}: ").bold = True
-            paragraph.add_run(storable(words))
-    document.add_paragraph().add_run(NOT_A_GRADE).italic = True
+def _add_comment(document: Any, runs: Any, label: str, words: str, by_teacher: bool) -> None:
+    author = "Teacher" if by_teacher else "Coherence"
+    [paragraph] = document.add_comment(runs, "", author, author[0]).paragraphs
+    paragraph.add_run(f"{label}. ").bold = True
+    paragraph.add_run(storable(words))
 
 
-def _add_text(document: Any, review: Review) -> None:
+def _add_summary(document: Any, run: Any, review: Review, with_scores: bool) -> None:
+    if review.was_read:
+        praise, step = advise(review, review.marks)
+        if praise:
+            _add_comment(document, run, "What you did well", praise, bool(review.praise))
+        _add_comment(document, run, "Your next step", step, bool(review.next_step))
+    if review.score is None:
+        name, meaning, _ = verdict(None, review.status)
+        _add_comment(document, run, name, meaning, False)
+    elif with_scores:
+        _add_comment(document, run, "Scores", f"{score_line(review)} {NOT_A_GRADE}", False)
+    else:
+        _add_comment(document, run, "About the marks", ONLY_SUGGESTIONS, False)
+
+
+def _add_text(document: Any, review: Review, with_scores: bool) -> None:
     runs = defaultdict(list)
+    first = None
     for block in typeset(review, review.marks):
         paragraph = document.add_paragraph(
             block.marker and f"{block.marker}\t", _STYLES.get(block.kind)
         )
         for piece in block.pieces:
             run = paragraph.add_run(piece.text)
+            first = first or run
             for number in piece.marks:
                 runs[number].append(run)
+    _add_summary(document, first or document.add_paragraph().add_run(), review, with_scores)
     for number, marked in sorted(runs.items()):
         mark = review.marks[number - 1]
-        author = "Teacher" if mark.by_teacher else "Coherence"
-        document.add_comment(marked, f"{number}. {_comment(review, mark)}", author, author[0])
+        label = f"{number}. {KINDS[mark.kind].name}"
+        _add_comment(document, marked, label, _mark_words(review, mark), mark.by_teacher)
 
 
-def word_file(reviews: Sequence[Review], owner: str = "") -> bytes:
+def word_file(reviews: Sequence[Review], owner: str = "", with_scores: bool = True) -> bytes:
     """Each text on pages of its own, under its writer's name. owner: See `files`."""
     import docx
 
     document = docx.Document()
     properties = document.core_properties
-    properties.author = properties.last_modified_by = "spacy-coherence"
+    properties.author = properties.last_modified_by = PROGRAM
     properties.created = properties.modified = datetime.now(UTC)
     properties.comments, properties.identifier = "", owner
     if len(reviews) == 1:
@@ -73,9 +86,9 @@ def word_file(reviews: Sequence[Review], owner: str = "") -> bytes:
     for k, review in enumerate(reviews):
         section = document.add_section() if k else document.sections[0]
         section.header.is_linked_to_previous = False
-        section.header.paragraphs[0].text = storable(review.name)
-        _add_summary(document, review)
-        _add_text(document, review)
+        section.header.paragraphs[0].add_run(storable(review.name)).bold = True
+        section.header.add_paragraph(style="Header").add_run(_WHERE_TO_LOOK).italic = True
+        _add_text(document, review, with_scores)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()

@@ -6,9 +6,9 @@ from ..assessment.bands import BANDS, band_of
 from ..assessment.results import NOT_ENGLISH_PROSE, NOT_READ, TOO_SHORT
 from .review import MOVE, TEACHER, WEAKEST_LINK, Review
 
+ONLY_SUGGESTIONS = "The marks are a machine's suggestions, and some will be wrong."
 NOT_A_GRADE = (
-    "These scores are not a grade, and do not judge ideas, facts or effort. The marks are a "
-    "machine's suggestions, and some will be wrong."
+    f"These scores are not a grade, and do not judge ideas, facts or effort. {ONLY_SUGGESTIONS}"
 )
 STATUSES = {
     TOO_SHORT: "There is too little to score: coherence needs at least two sentences.",
@@ -99,8 +99,8 @@ KINDS = {
     ),
     WEAKEST_LINK: KindWords(
         "Weakest link",
-        "Read each sentence with the one before it, and add the words that show how the two "
-        "connect.",
+        "Read each sentence with the one before it, and check that your reader can see how the "
+        "two connect.",
     ),
     MOVE: KindWords(
         "Try a move",
@@ -152,7 +152,7 @@ def score_line(review: Review) -> str:
     if review.score is None:
         return ""
     name, _, level = verdict(review.score, review.status)
-    parts = [f"coherence {shown(review.score)} ({name.lower()}, {band_ranges()[level or 0]})"]
+    parts = [f"Coherence {shown(review.score)} ({name.lower()}, {band_ranges()[level or 0]})"]
     for key in ("language", "relevance"):
         if (value := getattr(review, key)) is not None:
             parts.append(f"{key} {shown(value)}")
@@ -173,9 +173,15 @@ def feedback_for(review: Review) -> str:
     return f"Feedback for {review.name}" if review.name else "Feedback"
 
 
-def weakest_link_reason(sentence: int) -> str:
+def weakest_link_reason(sentence: int, connective: str = "") -> str:
+    """connective: The linking words that the sentence opens with, if any."""
     if sentence == 0:
         return "Does this opening tell your reader what the text is about? If not, say so here."
+    if connective:
+        return (
+            f'This may be where a reader has to work hardest. Is "{connective}" the right link to '
+            "what comes before? If a step is missing, add it."
+        )
     return (
         "This may be where a reader has to work hardest. How does it follow from what comes "
         "before? Add a few words that show the link."

@@ -29,6 +29,7 @@ class NewClass(BaseModel):
 
 class Settings(NewClass):
     handout_marks: int = Field(ge=0, le=100, description="0 for all")
+    handout_scores: bool = True
 
 
 class Switch(BaseModel):
@@ -109,6 +110,7 @@ def change_class(desk: AtDesk, id: Id, settings: Settings) -> dict[str, str]:
             name=settings.name,
             prompt=settings.prompt,
             handout_marks=settings.handout_marks or None,
+            handout_scores=settings.handout_scores,
         )
         desk.store.update_group(group)
     desk.marker.wake()

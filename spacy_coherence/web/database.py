@@ -9,7 +9,9 @@ from pathlib import Path
 
 from ..errors import CoherenceError
 
-FORMAT = 1
+FORMAT = 2
+# What brings a file of each earlier format up to this one
+_UPGRADES = {1: "ALTER TABLE classes ADD COLUMN handout_scores INTEGER NOT NULL DEFAULT 1;"}
 FILE_NAME = "classes.sqlite3"
 _BUSY_SECONDS = 30
 
@@ -42,10 +44,11 @@ class Database:
         self.run("PRAGMA foreign_keys = ON")
         # What is deleted is overwritten, and not only marked as free.
         self.run("PRAGMA secure_delete = ON")
-        if version == 0:
+        if version < FORMAT:
             schema = (resources.files(__package__) / "schema.sql").read_text("utf8")
+            script = _UPGRADES.get(version, schema)
             self._connection.executescript(
-                f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {FORMAT}; COMMIT;"
+                f"BEGIN IMMEDIATE; {script} PRAGMA user_version = {FORMAT}; COMMIT;"
             )
 
     def run(self, statement: str, *values: object) -> list[sqlite3.Row]:

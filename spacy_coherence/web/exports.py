@@ -119,7 +119,8 @@ def export_report(desk: AtDesk, id: Id) -> Response:
 @router.get("/classes/{id}/handouts")
 def show_handouts(desk: AtDesk, id: Id) -> HTMLResponse:
     group, essays = _finished(desk, id)
-    return HTMLResponse(html.handouts(_latest(group, essays), group.handout_marks))
+    reviews = _latest(group, essays)
+    return HTMLResponse(html.handouts(reviews, group.handout_marks, "", group.handout_scores))
 
 
 def _owner(essay_id: int) -> str:
@@ -136,7 +137,9 @@ def _stems(desk: Desk, class_id: int) -> dict[int, str]:
 
 def _feedback(group: Group, draft: Draft, ending: str) -> bytes:
     owner = _owner(draft.essay_id)
-    return files.student_file(draft.seen(group), f".{ending}", owner, group.handout_marks)
+    return files.student_file(
+        draft.seen(group), f".{ending}", owner, group.handout_marks, group.handout_scores
+    )
 
 
 @router.get("/classes/{id}/{ending}.zip")

@@ -5,7 +5,8 @@ CREATE TABLE IF NOT EXISTS classes (
     prompt TEXT NOT NULL DEFAULT '',
     kinds_off TEXT NOT NULL DEFAULT '[]',
     handout_marks INTEGER,
-    created TEXT NOT NULL DEFAULT (date('now', 'localtime'))
+    created TEXT NOT NULL DEFAULT (date('now', 'localtime')),
+    handout_scores INTEGER NOT NULL DEFAULT 1
 );
 
 -- One student's piece of work, in one or more drafts.

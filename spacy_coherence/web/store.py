@@ -67,12 +67,13 @@ class Store(Database):
             if self.group(group.id).prompt != group.prompt:
                 self.forget_reviews(group.id)
             self.run(
-                "UPDATE classes SET name = ?, prompt = ?, kinds_off = ?, handout_marks = ? "
-                "WHERE id = ?",
+                "UPDATE classes SET name = ?, prompt = ?, kinds_off = ?, handout_marks = ?, "
+                "handout_scores = ? WHERE id = ?",
                 group.name,
                 group.prompt,
                 json.dumps(sorted(group.kinds_off)),
                 group.handout_marks,
+                group.handout_scores,
                 group.id,
             )
 

@@ -17,13 +17,18 @@ class NotFound(CoherenceError):
 
 @dataclass(frozen=True)
 class Group:
-    """A class. handout_marks: The most marks that a handout shows; None for all."""
+    """A class.
+
+    handout_marks: The most marks that a handout shows; None for all.
+    handout_scores: Whether handouts and Word files show the scores.
+    """
 
     id: int
     name: str
     prompt: str
     kinds_off: frozenset[str]
     handout_marks: int | None
+    handout_scores: bool
     created: str
 
 

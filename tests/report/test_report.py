@@ -80,6 +80,21 @@ def test_a_word_file_has_a_comment_for_each_issue(cli, tmp_path):
     assert row["issues"] and all(issue["reason"] in said for issue in row["issues"])
 
 
+def test_a_word_file_that_the_teacher_has_edited_is_kept(cli, tmp_path):
+    essays, out = tmp_path / "class", tmp_path / "out"
+    for name in ("Ana", "Bo"):
+        hand_in(essays, f"{name}.txt", BUS)
+    cli("report", essays, "-o", out, "--format", "docx")
+    edited = docx.Document(out / "Ana.docx")
+    assert any("Scores" in comment.text for comment in edited.comments)
+    edited.core_properties.last_modified_by = "Mrs Lee"
+    edited.save(out / "Ana.docx")
+    saved = (out / "Ana.docx").read_bytes()
+    outcome = cli("report", essays, "-o", out, "--format", "docx", "--no-scores")
+    assert (out / "Ana.docx").read_bytes() == saved and "Ana.docx has been edited" in outcome.err
+    assert not any("Scores" in comment.text for comment in docx.Document(out / "Bo.docx").comments)
+
+
 def test_the_report_does_not_write_over_its_input(cli, tmp_path):
     document = docx.Document()
     document.add_paragraph(KITE)

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from reviews import MARKUP, review
 from samples import FERRY, GARDEN, PHONES
 
+from spacy_coherence import read
 from spacy_coherence.assessment.bands import BANDS
 from spacy_coherence.report import drafts, files, html, terminal, wording
 from spacy_coherence.report.advice import advise
@@ -125,7 +126,10 @@ def test_a_teachers_choices_reach_handouts_and_word():
     start = PHONES.index("last bell")
     choices.add(shown, start, start + 9, "A strong ending.")
     chosen = choices.applied(shown, kinds_off={"run_on"})
-    assert comments(word_file([chosen])) == [
+    praise, step, scores, *marks = comments(word_file([chosen]))
+    assert step[1] == "Your next step. See me." and "Coherence 0.60" in scores[1]
+    assert praise[1].startswith("What you did well. ")
+    assert marks == [
         (
             PHONES[slice(*shown.sentences[2][:2])],
             "1. Unclear pronoun. Reason for unclear_pronoun in 3.",
@@ -146,7 +150,7 @@ def test_word_takes_any_characters_and_keeps_each_name_with_its_text():
     )
     assert [s.header.paragraphs[0].text for s in document.sections] == ["A  <B>", "Ana Ruiz", "Bo"]
     paragraphs = [paragraph.text for paragraph in document.paragraphs]
-    assert FERRY.strip() in paragraphs and "It is empty" in paragraphs[-2]
+    assert FERRY.strip() in paragraphs and "It is empty" in list(document.comments)[-1].text
 
 
 def test_the_terminal_gives_language_relevance_and_a_cause():
@@ -222,3 +226,50 @@ def test_word_keeps_lists_and_code():
     shown = review("We made tea.\n\n1. Boil it.\n2. Pour it.\n\n```\nx = 1\ny = 2\n```\n")
     paragraphs = [p.text.strip() for p in docx.Document(io.BytesIO(word_file([shown]))).paragraphs]
     assert paragraphs[-3:] == ["1.\tBoil it.", "2.\tPour it.", "x = 1\ny = 2"]
+
+
+def test_a_word_file_that_is_handed_in_again_holds_only_the_students_text():
+    shown = review(PHONES, FIVE, prompt="Should phones be banned?")
+    [returned] = read(word_file([shown]), "Ana-Ruiz.docx")
+    assert returned.text.split() == PHONES.split()
+    assert [block.kind for block in returned.blocks] == [block.kind for block in shown.blocks]
+
+
+def test_the_scores_can_be_left_off_what_a_student_gets():
+    shown = review(PHONES, FIVE, score=0.31)
+
+    def said(with_scores):
+        page = BeautifulSoup(html.handouts([shown], with_scores=with_scores), "html.parser")
+        in_word = comments(word_file([shown], with_scores=with_scores))
+        return page.main.text, " ".join(words for _, words in in_word)
+
+    for words in said(True):
+        assert "0.31" in words and "0.80" in words
+    for words in said(False):
+        assert not re.search(r"0\.\d|score|to follow", words)
+        assert "Your next step" in words and "some will be wrong" in words
+
+
+def test_a_weakest_link_on_an_issue_takes_neither_its_colour_nor_anothers_place():
+    shown = review(PHONES, dict.fromkeys([1, 3, 5], "run_on"))
+
+    def handout(sentence):
+        link = Mark(*shown.sentences[sentence][:2], WEAKEST_LINK, "", 0.0, sentence)
+        return replace(shown, marks=[*shown.marks, link])
+
+    assert [mark.sentence for mark in handout(3).main_marks(3)] == [1, 3, 5]
+    assert [mark.sentence for mark in handout(7).main_marks(3)] == [1, 3, 7]
+    page = BeautifulSoup(html.handouts([handout(3)], None), "html.parser")
+    assert {mark["class"][0] for mark in page.select("mark")} == {"run_on"}
+
+
+def test_a_sentence_that_has_a_link_is_not_asked_to_add_one():
+    assert "Add a few words" in wording.weakest_link_reason(2)
+    assert 'Is "As a result" the right link' in wording.weakest_link_reason(2, "As a result")
+
+
+def test_a_handout_says_what_the_split_sign_is():
+    shown = review(PHONES, {7: "run_on", 8: "repetition"})
+    marks = [shown.marks[0]._replace(split=PHONES.index("the staff there")), shown.marks[1]]
+    page = BeautifulSoup(html.handouts([replace(shown, marks=marks)]), "html.parser")
+    assert [len(part.select(".split")) for part in page.select(".note, .text")] == [1, 0, 1]

@@ -144,3 +144,15 @@ def test_a_mark_needs_a_place_and_words(app):
             == 400
         )
     assert app("DELETE", f"{draft}/marks/run_on-0-1").status == 404
+
+
+def test_a_class_can_keep_the_scores_from_its_students(app):
+    group = app.new_class({"Ana.txt": BUS})
+    [draft] = app.drafts(group)
+    for shown in (False, True):
+        app("PUT", group, {"name": "Year 9", "handout_marks": 3, "handout_scores": shown})
+        for path in (f"{group}/handouts", f"{draft}/feedback.html"):
+            assert bool(app("GET", path).texts(".measure")) == shown
+        in_word = docx.Document(io.BytesIO(app("GET", f"{draft}/feedback.docx").data)).comments
+        assert any("Scores" in comment.text for comment in in_word) == shown
+        assert app("GET", draft).texts(".measure")

@@ -140,6 +140,17 @@ def test_a_deleted_class_is_gone_from_the_disk(tmp_path):
     assert os.name == "nt" or (tmp_path / database.FILE_NAME).stat().st_mode & 0o077 == 0
 
 
+def test_a_database_of_the_first_format_is_upgraded(tmp_path):
+    with serving(tmp_path) as app:
+        app.scored(group := app.new_class({"Ana.txt": BUS}))
+    connection = sqlite3.connect(tmp_path / database.FILE_NAME)
+    connection.executescript("ALTER TABLE classes DROP handout_scores; PRAGMA user_version = 1")
+    connection.close()
+    with serving(tmp_path) as app:
+        handouts = app("GET", f"{group}/handouts")
+        assert handouts.texts(".text") == [BUS] and "Coherence" in handouts.texts("dt")
+
+
 def test_a_newer_or_damaged_database_is_left_alone(cli, tmp_path):
     path = tmp_path / database.FILE_NAME
     connection = sqlite3.connect(path)
