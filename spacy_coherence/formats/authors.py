@@ -34,13 +34,11 @@ def _is_like_a_name(text: str) -> bool:
     if len(words) not in _WORDS_OF_A_NAME or any(map(str.isdigit, text)):
         return False
     return (
-        words[0][0].isupper()
-        and words[-1][0].isupper()
-        and not _says_nothing(words[-1].rstrip("s"))
+        words[0][0].isupper() and words[-1][0].isupper() and not says_nothing(words[-1].rstrip("s"))
     )
 
 
-def _says_nothing(stem: str) -> bool:
+def says_nothing(stem: str) -> bool:
     """Whether a name such as "final essay (2)" could be anyone's."""
     return len(stem) <= _LONGEST_PLAIN_NAME and bool(_SAYS_NOTHING.fullmatch(stem))
 
@@ -62,17 +60,23 @@ def with_authors(sources: Sequence[Source], keep_folders: bool = False) -> list[
     """
     paths = [_without_ending(source) for source in sources]
     shared = 0 if keep_folders else len(os.path.commonprefix([p.parent.parts for p in paths]))
-    nameless = Counter(path.parent for path in paths if _says_nothing(path.name))
+    nameless = Counter(path.parent for path in paths if says_nothing(path.name))
     copies = [_COPY.fullmatch(path.name) for path in paths]
     titles = Counter(copy["title"] for copy in copies if copy)
+    # Folders with people's names and a file each are their owners', whatever the files are called.
+    files = Counter(path.parent for path in paths)
+    personal = {folder for folder in files if files[folder] == 1 and _is_like_a_name(folder.name)}
+    is_folder_each = len(personal) > max(1, len(files) / 2)
     named = []
     for source, path, copy in zip(sources, paths, copies, strict=True):
         author = source.author or _by_platform(PurePath(source.name))
         if not author and copy and titles[copy["title"]] > 1 and _is_like_a_name(copy["author"]):
             author = copy["author"]
-        is_alone = _says_nothing(path.name) and nameless[path.parent] == 1
+        is_alone = says_nothing(path.name) and nameless[path.parent] == 1
         is_one_of_many = len(nameless) > 1 and len(path.parts) > shared + 1
         if not author and is_alone and (is_one_of_many or _is_like_a_name(path.parent.name)):
+            author = path.parent.name
+        if not author and is_folder_each and path.parent in personal:
             author = path.parent.name
         label = normalize("NFC", "/".join(path.parts[shared:]))
         named.append(replace(source, label=label, author=author and normalize("NFC", author)))

@@ -1,12 +1,14 @@
 """Two drafts of one text: which issues were mended, which are left and which are new."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from rapidfuzz import fuzz, process, utils
+from rapidfuzz.distance import Levenshtein
 
 from .review import TEACHER, Mark, Review
-from .typeset import marked_words, sentence_text
+from .typeset import Stretch, marked_words, sentence_text
 from .wording import MEASURES
 
 # How alike, out of 100, two sentences are when one is the other revised.
@@ -123,6 +125,22 @@ def compare(before: Review, after: Review) -> Comparison:
     mended.sort(key=lambda each: each.is_untouched)
     new = [mark for mark in later if mark.key not in new_keys]
     return Comparison(before, after, mended, left, new)
+
+
+def edits(before: Review, after: Review) -> tuple[list[Stretch], list[Stretch]]:
+    """The words that were taken out of the earlier draft, and those put into the later one."""
+    old, new = (list(re.finditer(r"\S+", review.visible)) for review in (before, after))
+    cut, added = [], []
+    old_from = new_from = 0
+    steps = Levenshtein.editops([word[0] for word in old], [word[0] for word in new])
+    # The last of the blocks is an empty one at the end of both drafts.
+    for same in steps.as_matching_blocks():
+        if old_from < same.a:
+            cut.append((old[old_from].start(), old[same.a - 1].end()))
+        if new_from < same.b:
+            added.append((new[new_from].start(), new[same.b - 1].end()))
+        old_from, new_from = same.a + same.size, same.b + same.size
+    return cut, added
 
 
 def outcome(after: Review, mended: Mended, longest: int) -> str:

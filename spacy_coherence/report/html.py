@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ..assessment.bands import BANDS
 from . import overview, wording
 from .advice import Advice, advise
-from .drafts import Comparison, outcome
+from .drafts import Comparison, edits, outcome
 from .review import TEACHER, WEAKEST_LINK, Chain, Mark, Review
 from .terminal import describe
-from .typeset import Paragraph, Piece, marked_words, passage, sentence_text, typeset
+from .typeset import Paragraph, Piece, Stretch, marked_words, passage, sentence_text, typeset
 
 if TYPE_CHECKING:
     import jinja2
@@ -32,9 +32,15 @@ class Essay(NamedTuple):
     advice: Advice
 
     @classmethod
-    def of(cls, review: Review, key: str = "text", most_marks: int | None = None) -> "Essay":
+    def of(
+        cls,
+        review: Review,
+        key: str = "text",
+        most_marks: int | None = None,
+        edited: Sequence[Stretch] = (),
+    ) -> "Essay":
         marks = review.main_marks(most_marks)
-        return cls(key, review, marks, typeset(review, marks), advise(review, marks))
+        return cls(key, review, marks, typeset(review, marks, edited), advise(review, marks))
 
     def colour(self, piece: Piece) -> str:
         """The kind whose colour a marked piece takes: a teacher's, or the innermost issue."""
@@ -112,10 +118,11 @@ def handouts(
 
 def drafts(comparison: Comparison) -> dict[str, Any]:
     """What the template of two drafts needs."""
+    cut, added = edits(comparison.before, comparison.after)
     return {
         "comparison": comparison,
-        "before": Essay.of(comparison.before, "before"),
-        "after": Essay.of(comparison.after, "after"),
+        "before": Essay.of(comparison.before, "before", edited=cut),
+        "after": Essay.of(comparison.after, "after", edited=added),
     }
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..assessment.bands import BANDS, band_of
+from ..assessment.results import NOT_ENGLISH_PROSE, TOO_SHORT
 from .review import Mark, Review
 from .wording import KINDS
 
@@ -37,13 +38,17 @@ class Common(NamedTuple):
 
 
 class Overview(NamedTuple):
-    """bands: How many essays each band has, from the highest."""
+    """bands: How many essays each band has, from the highest.
+
+    unwritten: The essays with too little English prose to score, whose writers need help too.
+    """
 
     scored: list[int]
     medians: dict[str, float | None]
     bands: list[int]
     needs: list[Need]
     next_in_line: list[int]
+    unwritten: list[int]
     common: list[Common]
 
 
@@ -90,5 +95,6 @@ def overview(reviews: Sequence[Review]) -> Overview:
         {name: _median(getattr(review, name) for review in reviews) for name in HELP_UNDER},
         [counts[band] for band in BANDS],
         *_needs(reviews, scored),
+        [k for k, review in enumerate(reviews) if review.status in (TOO_SHORT, NOT_ENGLISH_PROSE)],
         _common(reviews, scored),
     )

@@ -21,12 +21,15 @@ _ITEM_NUMBER = re.compile(r"(?<!\S)(\(?(?:\d{1,3}|[a-z])[.)])[ \t]*\Z")
 _LONGEST_MARKER = 10
 _KEEPS_LINES = (Kind.CODE, Kind.TABLE)
 
+Stretch = tuple[int, int]
+
 
 class Piece(NamedTuple):
     """A stretch of text. Marks are known by their numbers, from 1.
 
     sentence: The number of the sentence that opens here. splits: Whether a run-on splits here.
     marks: Those that cover it. closes: Those that end with it.
+    is_edited: Whether another draft differs here.
     """
 
     start: int
@@ -36,6 +39,7 @@ class Piece(NamedTuple):
     chain: int | None
     marks: list[int]
     closes: list[int]
+    is_edited: bool
 
 
 class Paragraph(NamedTuple):
@@ -83,12 +87,13 @@ def marked_words(review: Review, mark: Mark, longest: int | None = None) -> str:
 
 
 class _Setter:
-    def __init__(self, review: Review, marks: Sequence[Mark]) -> None:
+    def __init__(self, review: Review, marks: Sequence[Mark], edits: Sequence[Stretch]) -> None:
         self._review, self._marks = review, marks
         self._openings = {s.start: number for number, s in enumerate(review.sentences, 1)}
         self._splits = {mark.split for mark in marks if mark.split is not None}
         self._chains: dict[int, int] = {}
-        cuts = {*self._openings, *self._splits}
+        self._edit_edges = [edge for edit in edits for edge in edit]
+        cuts = {*self._openings, *self._splits, *self._edit_edges}
         for mark in marks:
             cuts.update((mark.start, mark.end))
         for number, chain in enumerate(review.chains):
@@ -97,7 +102,7 @@ class _Setter:
                 cuts.update((mention.start, mention.end))
         self._cuts = sorted(cuts)
 
-    def _stretches(self, block: Block) -> Iterator[tuple[int, int]]:
+    def _stretches(self, block: Block) -> Iterator[Stretch]:
         for shown in _SHOWN.finditer(self._review.visible, block.start, block.end):
             start, end = shown.span()
             inner = self._cuts[bisect_right(self._cuts, start) : bisect_left(self._cuts, end)]
@@ -140,6 +145,7 @@ class _Setter:
                 self._chains.get(start),
                 covering.get(start, []),
                 closing.get(start, []),
+                bisect_right(self._edit_edges, start) % 2 == 1,
             )
 
         return [
@@ -151,6 +157,8 @@ class _Setter:
         ]
 
 
-def typeset(review: Review, marks: Sequence[Mark]) -> list[Paragraph]:
-    """The text without its markup and its wrapped lines' breaks."""
-    return _Setter(review, marks).paragraphs()
+def typeset(
+    review: Review, marks: Sequence[Mark], edits: Sequence[Stretch] = ()
+) -> list[Paragraph]:
+    """The text without its markup and its wrapped lines' breaks. edits: In the text's order."""
+    return _Setter(review, marks, edits).paragraphs()

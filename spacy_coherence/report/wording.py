@@ -126,6 +126,13 @@ def verdict(score: float | None, status: str) -> Verdict:
     return Verdict(band.name, band.explanation, BANDS.index(band))
 
 
+def lack(review: Review) -> str:
+    """Why a text that was read has no score, in a word or two."""
+    if not review.text.strip():
+        return "no text"
+    return "too short" if review.status == TOO_SHORT else "not English prose"
+
+
 def band_ranges() -> list[str]:
     """Each band's scores as they are shown, so that no score stands in two."""
     highest = [1.0, *(band.lowest - 0.01 for band in BANDS[:-1])]

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from ..errors import CoherenceError
+from ..formats.authors import says_nothing
 from ..formats.records import Columns, Record
 from ..report.review import TEACHER
 from ..report.wording import KINDS, change, counted
@@ -87,6 +88,7 @@ def show_class(desk: AtDesk, id: Id) -> HTMLResponse:
         reviews=[drafts[-1].seen(group) for drafts in essays],
         links=[f"/drafts/{drafts[-1].id}" for drafts in essays],
         changes=[score_change(drafts) for drafts in essays],
+        nameless=[drafts[-1] for drafts in essays if says_nothing(drafts[-1].name)],
         progress=progress,
         problems=problems,
         kinds=SWITCHABLE,
@@ -141,9 +143,9 @@ def delete_class(desk: AtDesk, id: Id) -> dict[str, str]:
     return {"go": "/", "say": "The class was deleted."}
 
 
-@router.post("/authors")
-def find_authors(files: FileNames) -> dict[str, str]:
-    return intake.authors_of(files.names)
+@router.post("/turns")
+def order_files(files: FileNames) -> list[tuple[int, str]]:
+    return intake.in_turn(files.names)
 
 
 @router.post("/classes/{id}/files")
@@ -174,7 +176,7 @@ def add_text(desk: AtDesk, id: Id, pasted: Pasted) -> dict[str, str]:
 @router.put("/problems/{id}")
 def choose_columns(desk: AtDesk, id: Id, chosen: Chosen) -> dict[str, Any]:
     problem, data = desk.store.problem(id)
-    if data is None:
+    if data is None or problem.question is None:
         raise CoherenceError("this file has no columns to choose")
     names = [name for name in (chosen.text, chosen.author, chosen.prompt) if name]
     if len(set(names)) < len(names):
@@ -182,8 +184,13 @@ def choose_columns(desk: AtDesk, id: Id, chosen: Chosen) -> dict[str, Any]:
     columns = Columns(
         text=chosen.text or None, prompt=chosen.prompt or None, author=chosen.author or None
     )
-    outcomes = intake.add_file(desk.store, problem.class_id, problem.name, data, columns)
+    asks_names = problem.question.needs_text and not chosen.author
+    outcomes = intake.add_file(
+        desk.store, problem.class_id, problem.name, data, columns, asks_names=asks_names
+    )
     desk.marker.wake()
+    if not outcomes:
+        return {}
     return {"say": f"Added {counted(outcomes[intake.NEW] + outcomes[intake.LATER], 'text')}."}
 
 

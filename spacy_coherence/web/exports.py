@@ -64,6 +64,11 @@ def _latest(group: Group, essays: list[list[Draft]]) -> list[Review]:
     return [drafts[-1].seen(group) for drafts in essays]
 
 
+def _unread(desk: Desk, id: int) -> list[Review]:
+    """So that a student whose file failed is not missing without a word."""
+    return [Review(each.name, f"Not read: {each.cause}") for each in desk.store.problems(id)]
+
+
 def _two_places(value: float | None) -> float | None:
     return None if value is None else round(value, 2)
 
@@ -100,8 +105,7 @@ def export_table(desk: AtDesk, id: Id, ending: TableEnding) -> Response:
     group, essays = _finished(desk, id)
     rows = list(map(_row, _latest(group, essays), essays))
     rows += [
-        {"name": problem.name, "status": f"Not read: {problem.cause}", "file": problem.name}
-        for problem in desk.store.problems(id)
+        {"name": each.name, "status": each.status, "file": each.name} for each in _unread(desk, id)
     ]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"table.{ending}")
@@ -112,7 +116,7 @@ def export_table(desk: AtDesk, id: Id, ending: TableEnding) -> Response:
 @router.get("/classes/{id}/report.html")
 def export_report(desk: AtDesk, id: Id) -> Response:
     group, essays = _finished(desk, id)
-    report = html.class_page(_latest(group, essays), group.name)
+    report = html.class_page(_latest(group, essays) + _unread(desk, id), group.name)
     return _download(report, files.file_stem(group.name), "html")
 
 

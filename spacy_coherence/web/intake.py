@@ -19,20 +19,12 @@ from ..formats.sources import Source
 from ..formats.tables import ColumnError
 from ..report.drafts import is_redraft
 from . import limits
+from .names import draft_order, keys_within, name_key, without_draft_label
 from .store import Store
 from .work import Question
 
-# What a later draft's file name adds to its writer's
-_DRAFT_WORDS = re.compile(
-    r"\b(?:(?:draft|version|revision|rev|v) ?\d*|first|second|third|final|revised|rough|copy)\b"
-)
 _COLUMN_OPTION = re.compile(r"Choose one with --text-column.*", re.DOTALL)
 NEW, LATER, KNOWN, FAILED = "new", "later", "known", "failed"
-
-
-def _name_key(name: str) -> str:
-    spaced = re.sub(r"\(\d+\)|[\W_]+", " ", name.casefold())
-    return "".join(_DRAFT_WORDS.sub("", spaced).split())
 
 
 def _storable(text: str) -> str:
@@ -67,9 +59,11 @@ def _check_room(store: Store, class_id: int, count: int) -> None:
         )
 
 
-def _place(store: Store, class_id: int, namesakes: list[int], record: Record) -> str:
+def _place(store: Store, class_id: int, by_name: dict[str, list[int]], record: Record) -> str:
     """A text is a later draft only if both its name and most of its words are an essay's."""
     text = _storable(record.text or "")
+    name = _storable(record.label)[: limits.NAME_CHARACTERS]
+    namesakes = [essay_id for key in keys_within(name) for essay_id in by_name.get(key, ())]
     essays = {essay_id: store.drafts(essay_id) for essay_id in namesakes}
     if any(draft.text == text for drafts in essays.values() for draft in drafts):
         return KNOWN
@@ -77,8 +71,9 @@ def _place(store: Store, class_id: int, namesakes: list[int], record: Record) ->
         if is_redraft(drafts[-1].text, text):
             store.add_draft(essay_id, _cleaned(record))
             return LATER
-    namesakes.append(store.add_essay(class_id, _storable(record.label)[: limits.NAME_CHARACTERS]))
-    store.add_draft(namesakes[-1], _cleaned(record))
+    essay_id = store.add_essay(class_id, name if record.author else without_draft_label(name))
+    by_name[name_key(name)].append(essay_id)
+    store.add_draft(essay_id, _cleaned(record))
     return NEW
 
 
@@ -90,14 +85,14 @@ def add_records(store: Store, class_id: int, records: Sequence[Record]) -> Count
         _check_room(store, class_id, len(records))
         by_name = defaultdict(list)
         for row in store.roll(class_id):
-            by_name[_name_key(row["name"])].append(row["essay_id"])
-        for record in records:
+            by_name[name_key(row["name"])].append(row["essay_id"])
+        for record in sorted(records, key=lambda record: draft_order(record.id)):
             if cause := _cause(record):
                 store.add_problem(class_id, _storable(record.id), _storable(cause))
                 outcomes[FAILED] += 1
             else:
                 store.delete_problem(class_id, _storable(record.id))
-                outcomes[_place(store, class_id, by_name[_name_key(record.label)], record)] += 1
+                outcomes[_place(store, class_id, by_name, record)] += 1
     return outcomes
 
 
@@ -132,23 +127,27 @@ def _read(name: str, data: bytes, columns: Columns) -> list[Record]:
     )
 
 
-def _question_of_names(records: Sequence[Record]) -> Question | None:
+def _question_of_names(records: Sequence[Record], chosen: Columns) -> Question | None:
     """A table's rows should not go by their numbers if one of its columns may name them."""
     if not records or not all(r.row and r.is_numbered and not r.author for r in records):
         return None
     columns = list(dict.fromkeys(name for record in records for name in record.columns))
     is_one_table = len({record.file for record in records}) == 1
-    return Question(columns, needs_text=False) if columns and is_one_table else None
+    if not (columns and is_one_table):
+        return None
+    return Question(columns, False, chosen.text or "", chosen.prompt or "")
 
 
 def _is_litter(name: str) -> bool:
     return any(map(is_litter, PurePosixPath(name).parts))
 
 
-def authors_of(names: Sequence[str]) -> dict[str, str]:
-    """Whose each file is, where the names of those that came with it tell."""
+def in_turn(names: Sequence[str]) -> list[tuple[int, str]]:
+    """Each file's place in the list, earlier drafts first, and whose it is if the names tell."""
     sources = [Source.in_memory(b"", name) for name in names if not _is_litter(name)]
-    return {source.name: source.author for source in with_authors(sources) if source.author}
+    authors = {source.name: source.author for source in with_authors(sources)}
+    order = sorted(range(len(names)), key=lambda k: draft_order(names[k]))
+    return [(k, authors.get(names[k]) or "") for k in order]
 
 
 def add_file(
@@ -158,17 +157,19 @@ def add_file(
     data: bytes,
     chosen: Columns | None = None,
     author: str | None = None,
+    asks_names: bool = True,
 ) -> Counter[str]:
     """A file that fails, or whose columns must be chosen, is listed among the class's problems."""
     store.group(class_id)
     if _is_litter(name):
         return Counter()
+    chosen = chosen or Columns()
     try:
         with _notices() as notices:
-            records = _read(name, data, chosen or Columns())
+            records = _read(name, data, chosen)
         if author and len(records) == 1:
             records = [replace(records[0], author=records[0].author or author)]
-        if chosen is None and (question := _question_of_names(records)):
+        if asks_names and (question := _question_of_names(records, chosen)):
             store.add_problem(class_id, name, "Whose is each row?", question, data)
             return Counter()
         with store.transaction():

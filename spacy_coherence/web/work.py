@@ -60,10 +60,16 @@ class Draft:
 
 
 class Question(NamedTuple):
-    """A table's headers. needs_text: Whether the text's column is in doubt, or only the name's."""
+    """A table's headers.
+
+    needs_text: Whether the text's column is in doubt, or only the name's.
+    text, prompt: The columns that were chosen in answer to an earlier question.
+    """
 
     columns: list[str]
     needs_text: bool
+    text: str = ""
+    prompt: str = ""
 
 
 class Problem(NamedTuple):

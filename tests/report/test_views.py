@@ -273,3 +273,24 @@ def test_a_handout_says_what_the_split_sign_is():
     marks = [shown.marks[0]._replace(split=PHONES.index("the staff there")), shown.marks[1]]
     page = BeautifulSoup(html.handouts([replace(shown, marks=marks)]), "html.parser")
     assert [len(part.select(".split")) for part in page.select(".note, .text")] == [1, 0, 1]
+
+
+def test_two_drafts_show_the_words_taken_out_and_put_in():
+    later = PHONES.replace("She told", "Our teacher told").replace("the whole row of ", "") + "Yes."
+    found = drafts.compare(review(PHONES, {2: "unclear_pronoun"}), review(later))
+    before, after = BeautifulSoup(html.comparison_page(found), "html.parser").select(".pair .text")
+    assert [each.text for each in before.select("del")] == ["She", "the whole row of"]
+    assert [each.text for each in after.select("ins")] == ["Our teacher", "Yes."]
+    assert before.text.split() == PHONES.split() and after.text.split() == later.split()
+
+
+def test_the_overview_names_those_who_wrote_too_little_and_only_real_issues():
+    reviews = [
+        review(FERRY, {1: WEAKEST_LINK}, "Ana", 0.8),
+        review("I agree.", name="Bo", score=None, status="too_short"),
+        review("", name="Cy", score=None, status="too_short"),
+        Review("Di", "It is damaged"),
+    ]
+    page = BeautifulSoup(html.class_page(reviews), "html.parser")
+    assert [each.text for each in page.select(".needs li")] == ["Bo too short", "Cy no text"]
+    assert "Weakest link" not in page.select_one(".sortable").text

@@ -3,13 +3,17 @@
 import csv
 import io
 import zipfile
+from itertools import pairwise
 
 import docx
 import openpyxl
+import pytest
+from bs4 import BeautifulSoup
 from samples import KITE
 from serving import BUS, LOOP, MENDED
 
 from spacy_coherence.web import limits
+from spacy_coherence.web.names import draft_order, without_draft_label
 
 
 def zipped(files):
@@ -51,6 +55,7 @@ def test_a_file_that_fails_is_named_and_costs_no_other(app):
     assert sorted(causes) == ["class.zip", "class.zip/Bo Chen/essay.docx", "novel.txt", "photo.jpg"]
     assert "scan.png" in causes["class.zip"] and "200,000" in causes["novel.txt"]
     assert len(table(app, group)) == 7
+    assert "photo.jpg" in app("GET", f"{group}/report.html").texts(".sortable tbody th > a")
 
     app.upload(group, "novel.txt", MENDED)
     assert len(app.scored(group).texts(".failures li")) == 3
@@ -156,3 +161,58 @@ def test_a_class_can_keep_the_scores_from_its_students(app):
         in_word = docx.Document(io.BytesIO(app("GET", f"{draft}/feedback.docx").data)).comments
         assert any("Scores" in comment.text for comment in in_word) == shown
         assert app("GET", draft).texts(".measure")
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("Ana Ruiz draft 1", "Ana Ruiz"),
+        ("Ana Ruiz - Final Draft", "Ana Ruiz"),
+        ("ana_ruiz_v2", "ana_ruiz"),
+        ("Ana Ruiz (revised)", "Ana Ruiz"),
+        ("Rough draft/Ana Ruiz", "Ana Ruiz"),
+        ("Tom Rough", "Tom Rough"),
+        ("Ana V.", "Ana V."),
+        ("Lia Finaldi", "Lia Finaldi"),
+        ("essay final", "essay final"),
+    ],
+)
+def test_a_students_name_does_not_say_which_draft_came_first(name, expected):
+    assert without_draft_label(name) == expected
+
+
+def test_drafts_are_ordered_by_what_their_names_say():
+    names = ["A rough draft", "A", "A second draft", "A_v3", "A v10", "A revised", "A FINAL"]
+    assert all(draft_order(first) < draft_order(second) for first, second in pairwise(names))
+
+
+def test_drafts_that_come_together_end_with_the_final_one(app):
+    files = {"Ana Ruiz final.txt": MENDED, "Ana Ruiz v1.txt": LOOP}
+    group = app.new_class({"all.zip": zipped(files)})
+    [row] = table(app, group)
+    assert (row["name"], row["draft"], row["file"]) == (
+        "Ana Ruiz",
+        "2",
+        "all.zip/Ana Ruiz final.txt",
+    )
+    assert app("POST", "/turns", {"names": list(files)}).json == [[1, ""], [0, ""]]
+    assert app.upload(group, "Ana Ruiz - The dog.txt", f"{MENDED} We left.") == {"later": 1}
+
+
+def test_a_folder_names_its_student_and_an_essay_without_a_name_is_pointed_out(app):
+    files = {"9B/Ana Ruiz/The Late Bus.txt": "Hi", "9B/Bo Chen/kites.txt": "Hello"}
+    page = app.scored(app.new_class({"all.zip": zipped(files), "Untitled document.txt": "Hey"}))
+    assert page.texts(".sortable tbody th > a") == ["Ana Ruiz", "Bo Chen", "Untitled document"]
+    assert page.texts(".nameless a") == ["Untitled document"]
+
+
+def test_names_that_are_not_found_are_asked_for_after_the_essays(app):
+    rows = f"Wer,Task 1,Task 2\nAna,{BUS},{MENDED}\nBo,{LOOP},{KITE} {BUS}\n"
+    group = app.new_class({"forms.csv": rows})
+    for heading, answer in (("essays", {"text": "Task 2"}), ("Whose", {"author": "Wer"})):
+        card = BeautifulSoup(app("GET", group).data, "html.parser").select_one(".question")
+        assert heading in card.h2.text
+        fields = {each["name"]: each["value"] for each in card.form.select("input")}
+        app(*card.form["data-send"].split(), fields | answer)
+    ana = app("GET", app.drafts(group)[0])
+    assert ana.texts("h1, .text") == ["Ana", MENDED]

@@ -75,11 +75,12 @@ async function upload(files) {
   scrollTo(0, 0);
   try {
     const address = await classAddress(files);
-    const authors = new Map(Object.entries(await send("POST", "/authors", { names: files.map(({ path }) => path) })));
-    for (const [k, { path, file }] of files.entries()) {
+    const turns = await send("POST", "/turns", { names: files.map(({ path }) => path) });
+    for (const [k, [place, author]] of turns.entries()) {
+      const { path, file } = files[place];
       showProgress(`Reading file ${k + 1} of ${files.length}`, k, files.length);
       const name = folder ? path.slice(folder.length + 1) : path;
-      const outcomes = await sendFile(address, name, authors.get(path) ?? "", file);
+      const outcomes = await sendFile(address, name, author, file);
       for (const [key, count] of Object.entries(outcomes)) counts[key] = (counts[key] ?? 0) + count;
     }
     main.removeAttribute("aria-busy");
