@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..assessment.results import NOT_ENGLISH_PROSE, TOO_SHORT
 from ..syntax.blocks import Kind
-from .review import TEACHER, WEAKEST_LINK, Mark, Review
+from .review import TEACHER, WEAKEST_LINK, Mark, Review, in_order
 from .typeset import marked_words, passage, sentence_text
 from .wording import KINDS
 
@@ -107,7 +107,8 @@ def _next_step(review: Review, shown: Sequence[Mark]) -> str:
     ranked = [mark for mark in review.ranked_marks() if mark.key in keys]
     if not ranked:
         return _step_without_marks(review)
-    first = next((mark for mark in ranked if mark.kind != TEACHER), ranked[0])
+    kind = next((mark.kind for mark in ranked if mark.kind != TEACHER), TEACHER)
+    first = next(mark for mark in in_order(ranked) if mark.kind == kind)
     if first.kind == WEAKEST_LINK and (step := _step_of_paragraphs(review)):
         return f"{step} Then look at {_place(review, first)}."
     return f"{KINDS[first.kind].step} Start with {_place(review, first)}."

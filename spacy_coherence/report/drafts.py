@@ -8,7 +8,7 @@ from rapidfuzz import fuzz, process, utils
 from rapidfuzz.distance import Levenshtein
 
 from .review import TEACHER, Mark, Review
-from .typeset import Stretch, marked_words, sentence_text
+from .typeset import Stretch, marked_words, sentence_text, shortened
 from .wording import MEASURES
 
 # How alike, out of 100, two sentences are when one is the other revised.
@@ -23,11 +23,13 @@ _APART = ("run_on", "repetition", "cut_off", TEACHER)
 class Mended(NamedTuple):
     """now: The later draft's sentence that took the marked one's place, or None if it was cut.
 
+    words: Its words, with those of its neighbours if the marked sentence was split.
     is_untouched: Whether that is the same sentence, so that only its surroundings can have changed.
     """
 
     mark: Mark
     now: int | None
+    words: str | None
     is_untouched: bool
 
 
@@ -109,6 +111,20 @@ def _successor(words: str, earlier: Sequence[str], later: Sequence[str]) -> int 
     return None if found is None else int(found[2])
 
 
+def _with_other_parts(words: str, later: Sequence[str], now: int) -> str:
+    """A sentence that was split is now a run of them, which grows for as long as it gets liker."""
+
+    def likeness(run: tuple[int, int]) -> float:
+        return fuzz.ratio(words, " ".join(later[run[0] : run[1]]), processor=utils.default_process)
+
+    start, end = now, now + 1
+    while True:
+        best = max((start, end), (max(start - 1, 0), end), (start, end + 1), key=likeness)
+        if best == (start, end):
+            return " ".join(later[start:end])
+        start, end = best
+
+
 def compare(before: Review, after: Review) -> Comparison:
     """A teacher's own notes are left out, since only the teacher can tell if they were heeded."""
     earlier = [mark for mark in before.issues if mark.kind != TEACHER]
@@ -121,7 +137,8 @@ def compare(before: Review, after: Review) -> Comparison:
         if mark.key not in old_keys:
             words = marked_words(before, mark)
             now = _successor(words, *texts)
-            mended.append(Mended(mark, now, now is not None and texts[1][now] == words))
+            new_words = None if now is None else _with_other_parts(words, texts[1], now)
+            mended.append(Mended(mark, now, new_words, now is not None and texts[1][now] == words))
     mended.sort(key=lambda each: each.is_untouched)
     new = [mark for mark in later if mark.key not in new_keys]
     return Comparison(before, after, mended, left, new)
@@ -143,13 +160,13 @@ def edits(before: Review, after: Review) -> tuple[list[Stretch], list[Stretch]]:
     return cut, added
 
 
-def outcome(after: Review, mended: Mended, longest: int) -> str:
+def outcome(mended: Mended, longest: int) -> str:
     """What became of a sentence that is no longer marked."""
-    if mended.now is None:
+    if mended.words is None:
         return "It was cut or rewritten."
     if mended.is_untouched:
         return "The sentence has not changed, but is no longer marked. Check that it now fits."
-    return f'Now: "{sentence_text(after, mended.now, longest)}"'
+    return f'Now: "{shortened(mended.words, longest)}"'
 
 
 def _issue_data(review: Review, mark: Mark) -> dict[str, Any]:
@@ -174,8 +191,7 @@ def as_data(comparison: Comparison) -> dict[str, Any]:
             key: None if None in (old[key], new[key]) else new[key] - old[key] for key in old
         },
         "mended": [
-            _issue_data(before, mark) | {"now": None if now is None else sentence_text(after, now)}
-            for mark, now, _ in comparison.mended
+            _issue_data(before, each.mark) | {"now": each.words} for each in comparison.mended
         ],
         "left": [_issue_data(after, pair.after) for pair in comparison.left],
         "new": [_issue_data(after, mark) for mark in comparison.new],

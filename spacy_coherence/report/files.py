@@ -19,7 +19,6 @@ _LONGEST_STEM = 60
 _DIGEST_CHARACTERS = 8
 _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 _OWNER = re.compile(rb'<(?:meta name="owner" content="|dc:identifier>)([0-9a-f]+)')
-_UNTOUCHED = f"<cp:lastModifiedBy>{word.PROGRAM}<".encode()
 _HEAD_BYTES = 2000
 
 
@@ -70,7 +69,11 @@ def owner_of(path: Path) -> str | None:
 
 def was_edited(path: Path) -> bool:
     """Whether it is a Word file that a person has saved since it was written."""
-    return zipfile.is_zipfile(path) and _UNTOUCHED not in _head(path)
+    if not zipfile.is_zipfile(path):
+        return False
+    parts = [zipfile.Path(path, name) for name in word.SEALED_PARTS]
+    seal = word.seal(part.read_bytes() for part in parts if part.exists())
+    return seal.encode() not in _head(path)
 
 
 def student_file(

@@ -77,7 +77,7 @@ def describe_comparison(comparison: Comparison) -> str:
     lines += ["", f"Mended: {len(comparison.mended)}"]
     for mended in comparison.mended:
         lines += _mark_lines(before, mended.mark)
-        lines.append(_wrapped(outcome(after, mended, _LONGEST_QUOTE), "  "))
+        lines.append(_wrapped(outcome(mended, _LONGEST_QUOTE), "  "))
     remaining = {"Left": [pair.after for pair in comparison.left], "New": comparison.new}
     for heading, marks in remaining.items():
         lines += ["", f"{heading}: {len(marks)}"]

@@ -65,12 +65,17 @@ def visible_text(text: str) -> str:
     return re.sub(f"{layout.HIDDEN}+", restored, visible)
 
 
-def passage(review: Review, start: int, end: int, longest: int | None = None) -> str:
-    """The writer's own words on one line, cut after a whole word if they are over `longest`."""
-    words = " ".join(storable(review.visible[start:end].replace(layout.HIDDEN, "")).split())
+def shortened(words: str, longest: int | None) -> str:
+    """Cut after a whole word if they are over `longest`."""
     if longest is None or len(words) <= longest:
         return words
     return words[:longest].rsplit(" ", 1)[0].rstrip(",;:") + "…"
+
+
+def passage(review: Review, start: int, end: int, longest: int | None = None) -> str:
+    """The writer's own words on one line."""
+    words = storable(review.visible[start:end].replace(layout.HIDDEN, "")).split()
+    return shortened(" ".join(words), longest)
 
 
 def sentence_text(review: Review, index: int, longest: int | None = None) -> str:

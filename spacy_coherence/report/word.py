@@ -4,9 +4,10 @@ All the feedback is in comments, and the body is the writer's text alone. A stud
 revise the file and hand it in again, and nothing of ours is scored as theirs.
 """
 
+import hashlib
 import io
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
@@ -16,11 +17,17 @@ from .review import MOVE, Mark, Review
 from .typeset import sentence_text, storable, typeset
 from .wording import KINDS, NOT_A_GRADE, ONLY_SUGGESTIONS, score_line, verdict
 
-PROGRAM = "spacy-coherence"
+# The parts of a file that hold its words
+SEALED_PARTS = ("word/document.xml", "word/comments.xml")
 _STYLES = {Kind.HEADING: "Heading 2", Kind.ITEM: "List", Kind.CODE: "macro"}
 _RELATED_CHARACTERS = 120
 _LONGEST_PROPERTY = 255
 _WHERE_TO_LOOK = "Your feedback is in the comments. You can revise your text in this file."
+
+
+def seal(parts: Iterable[bytes]) -> str:
+    """Kept as a file's version, this tells later whether someone has edited it."""
+    return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
 def _mark_words(review: Review, mark: Mark) -> str:
@@ -78,7 +85,7 @@ def word_file(reviews: Sequence[Review], owner: str = "", with_scores: bool = Tr
 
     document = docx.Document()
     properties = document.core_properties
-    properties.author = properties.last_modified_by = PROGRAM
+    properties.author = properties.last_modified_by = "spacy-coherence"
     properties.created = properties.modified = datetime.now(UTC)
     properties.comments, properties.identifier = "", owner
     if len(reviews) == 1:
@@ -89,6 +96,8 @@ def word_file(reviews: Sequence[Review], owner: str = "", with_scores: bool = Tr
         section.header.paragraphs[0].add_run(storable(review.name)).bold = True
         section.header.add_paragraph(style="Header").add_run(_WHERE_TO_LOOK).italic = True
         _add_text(document, review, with_scores)
+    parts = {part.partname.membername: part for part in document.part.package.iter_parts()}
+    properties.version = seal(parts[name].blob for name in SEALED_PARTS if name in parts)
     file = io.BytesIO()
     document.save(file)
     return file.getvalue()

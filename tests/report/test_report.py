@@ -87,7 +87,7 @@ def test_a_word_file_that_the_teacher_has_edited_is_kept(cli, tmp_path):
     cli("report", essays, "-o", out, "--format", "docx")
     edited = docx.Document(out / "Ana.docx")
     assert any("Scores" in comment.text for comment in edited.comments)
-    edited.core_properties.last_modified_by = "Mrs Lee"
+    next(iter(edited.comments)).add_paragraph("Well done, Ana.")
     edited.save(out / "Ana.docx")
     saved = (out / "Ana.docx").read_bytes()
     outcome = cli("report", essays, "-o", out, "--format", "docx", "--no-scores")

@@ -294,3 +294,18 @@ def test_the_overview_names_those_who_wrote_too_little_and_only_real_issues():
     page = BeautifulSoup(html.class_page(reviews), "html.parser")
     assert [each.text for each in page.select(".needs li")] == ["Bo too short", "Cy no text"]
     assert "Weakest link" not in page.select_one(".sortable").text
+
+
+def test_a_run_on_that_was_split_is_shown_in_all_its_parts():
+    found = drafts.compare(
+        review(PHONES, {7: "run_on"}), review(PHONES.replace("office the", "office. The"))
+    )
+    assert [each["now"] for each in drafts.as_data(found)["mended"]] == [
+        "Parents can always call the school office. The staff there can find any student in a few minutes."
+    ]
+
+
+def test_the_next_step_starts_at_the_first_mark_of_its_kind():
+    shown = review(PHONES, {1: "repetition", 3: "run_on", 7: "run_on"})
+    marks = [*shown.marks[:2], shown.marks[2]._replace(confidence=1.0)]
+    assert "Start with sentence 4 " in advise(replace(shown, marks=marks), marks).next_step
