@@ -179,11 +179,37 @@ def test_rtf():
 \trowd\pard\intbl Plan\cell It is dear.\cell\row\trowd\pard\intbl Marsh\cell It is slow.\cell\row
 \pard\s2 The road is under water.\par
 \pard We must act.\line We can.}"""
-    assert blocks(rtf, ".rtf") == EXPECTED
+    expected = [(kind, text.replace("m².", "m².¹")) for kind, text in EXPECTED]
+    assert blocks(rtf, ".rtf") == [*expected, ("note", "¹ I saw it.")]
+
+
+def test_notes_and_boxes_in_rtf():
+    box = r"{\shp{\*\shpinst{\sp{\sn shapeType}{\sv 202}}{\shptxt %s\par}}{\shprslt A copy.}}"
+    note = r"{\super\chftn{\*\footnote\ftnalt\chftn\pard{\b I} saw it.\par Twice.}}"
+    rtf = rf"{{\rtf1 The road{note} shuts {box % 'It is wet.'}in May. {PROSE}\par}}"
+    assert blocks(rtf.encode(), ".rtf") == [
+        ("paragraph", f"The road¹ shuts in May. {PROSE}"),
+        ("note", "It is wet."),
+        ("note", "¹ I saw it. Twice."),
+    ]
+    assert blocks(rf"{{\rtf1 {box % PROSE}\par}}".encode(), ".rtf") == [("paragraph", PROSE)]
+
+
+def test_a_formula_in_an_odt_as_pandoc_links_it():
+    text = '<d xmlns:x="x"><body><text><p>Take <object x:href="Formula-0/"/> now.</p></text></body></d>'
+    formula = "<math><msup><mi>v</mi><mn>3</mn></msup></math>"
+    members = {"META-INF/manifest.xml": "", "content.xml": text, "Formula-0/content.xml": formula}
+    assert blocks(zipped(members), ".odt") == [("paragraph", "Take v^3 now.")]
+
+
+def test_the_further_paragraphs_of_a_markdown_footnote():
+    text = "It floods.[^1]\n\n[^1]: I saw it.\n\n    So did Bo.\n\nWe left."
+    assert [s.words[0] for s in find_sentences(BLANK(text))] == ["It", "We"]
 
 
 def test_html():
     page = """<!doctype html><title>A page.</title><style>.c1{font-weight:700}</style>
+        <div title="header"><p>This is the running head.</div>
         <nav><p>Go to the home page.</p></nav><script>It is code.</script>
         <h1>The river is rising.</h1>
         <div>Łucja&#39;s   fields<sup><a href="#n">1</a></sup><span hidden> secretly</span>

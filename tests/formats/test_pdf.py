@@ -5,6 +5,7 @@ import fpdf
 import pypdf
 import pytest
 import spacy
+from PIL import Image, ImageDraw
 from samples import GARDEN
 
 from spacy_coherence.errors import CoherenceError
@@ -128,6 +129,115 @@ def test_headings_lists_tables_and_code():
         ("table", "| Crop | It grows fast. |\n| Beans | They need poles. |"),
         ("code", "```\nsow beans now.\n```"),
     ]
+
+
+def test_a_table_without_rules_whose_cells_wrap():
+    paper = Paper()
+    paper.lines(PARAGRAPHS[0])
+    rows = [
+        ("Crop", "Weeks", "What we saw"),
+        (
+            "Beans that climb up the fence by the gate",
+            "9",
+            "They grew fast, and they soon needed poles.",
+        ),
+        ("Peas", "12", "The birds ate most of them before they were ripe."),
+    ]
+    with paper.table(rows, borders_layout="NONE", text_align="LEFT", v_align="T", line_height=14):
+        pass
+    paper.lines("It worked.")
+    found = kinds(paper.read())
+    assert [text for kind, text in found if kind != "table"] == [PARAGRAPHS[0], "It worked."]
+
+
+def test_a_box_stays_out_of_a_sentence_that_runs_on():
+    paper = Paper()
+    widths = [98, 62, 62, 98]
+    words = " ".join(PARAGRAPHS[:2])
+    for row, width in enumerate(widths):
+        line = textwrap.wrap(words, width, break_on_hyphens=False)[0]
+        words = words[len(line) + 1 :]
+        paper.text(72, 200 + 14 * row, line)
+    paper.text(400, 214, "Did you know? Beans")
+    paper.text(400, 228, "can climb a wall.")
+    paper.add_page()
+    paper.lines(words)
+    assert kinds(paper.read()) == [
+        ("paragraph", " ".join(PARAGRAPHS[:2])),
+        ("note", "Did you know? Beans can climb a wall."),
+    ]
+
+
+@pytest.mark.parametrize(("picture_x", "text_x"), [(300, 72), (72, 324)])
+def test_text_that_flows_round_a_picture(picture_x, text_x):
+    wrapped = [
+        "Last summer I went to Rome with my family, and we stayed there for two weeks with my Aunt",
+        "Maria and Uncle Tom. On Monday we met",
+        "Luca and Sofia near the foot of the Spanish",
+        "Steps, and then we all walked over to the",
+        "Vatican, where we stood in the sun for three hours and waited to be let in to see the paintings",
+        "on the ceiling.",
+    ]
+    paper = Paper()
+    paper.image(Image.new("L", (9, 9)), picture_x, 108, 240, 36)
+    for row, line in enumerate(wrapped):
+        paper.text(text_x if 1 <= row <= 3 else 72, 95 + 17 * row, line)
+    assert kinds(paper.read()) == [("paragraph", " ".join(wrapped))]
+
+
+def test_a_picture_behind_the_text_narrows_no_line():
+    paper = Paper()
+    paper.image(Image.new("L", (9, 9), 240), 170, 40, 280, 280)
+    paper.lines(f"{PARAGRAPHS[0]}\nWe need one.\n{PARAGRAPHS[1]}")
+    assert ("paragraph", "We need one.") in kinds(paper.read())
+
+
+def test_a_drop_capital_and_an_endnote():
+    paper = Paper()
+    paper.text(
+        112,
+        80,
+        "ur road floods in the spring, and then the water stays on it for weeks and weeks and",
+    )
+    paper.text(
+        112,
+        94,
+        "keeps all of the students at home, because the bus cannot get through it, and none of",
+    )
+    with paper.local_context(font_size=54):
+        paper.text(72, 108, "O")
+    paper.text(112, 108, "them can walk.")
+    with paper.local_context(font_size=8):
+        paper.text(112 + 1.5 * paper.get_string_width("them can walk."), 104, "ii")
+    paper.text(196, 108, "We need a bridge.")
+    with paper.local_context(font_size=8):
+        paper.text(72, 146, "ii")
+    paper.text(77, 150, "I saw it from the hill.")
+    sentences = [words for _, words in placed(*paper.read())]
+    assert [(words[0], words[-2]) for words in sentences] == [("Our", "walk"), ("We", "bridge")]
+
+
+def with_picture(share, is_written_on=True):
+    """Three pages with running heads, of which the second has only a picture."""
+    sheet = Image.new("L", (612, 420), 235)
+    if is_written_on:
+        ImageDraw.Draw(sheet).text((72, 72), textwrap.fill(PARAGRAPHS[1], 80), 20)
+    paper = Paper("Lee {}")
+    paper.lines(PARAGRAPHS[0])
+    paper.add_page()
+    paper.image(sheet, 0, 0, 612 * share, 420)
+    paper.add_page()
+    paper.lines(PARAGRAPHS[2])
+    return read_document(bytes(paper.output()), ".pdf", "lee.pdf").text
+
+
+def test_a_scanned_page_among_typed_ones(caplog):
+    with pytest.raises(CoherenceError, match="no text layer on page 2, "):
+        with_picture(1)
+    typed = f"{PARAGRAPHS[0]}\n\n{PARAGRAPHS[2]}"
+    assert with_picture(1, is_written_on=False) == typed and not caplog.text
+    assert with_picture(0.6) == typed
+    assert "lee.pdf: passing over page 2, with pictures" in caplog.text
 
 
 def test_a_page_that_was_turned():

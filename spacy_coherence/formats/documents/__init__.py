@@ -20,15 +20,16 @@ _READERS: dict[str, Callable[[bytes], list[Part]]] = {
     ".rtf": rtf_parts,
     ".html": html_parts,
     ".htm": html_parts,
-    ".pdf": pdf_parts,
 }
-ENDINGS = (*_PLAIN, *_READERS)
+ENDINGS = (*_PLAIN, *_READERS, ".pdf")
 
 
-def read_document(data: bytes, ending: str) -> Document:
-    """The text of a file whose name has one of `ENDINGS`."""
+def read_document(data: bytes, ending: str, name: str = "") -> Document:
+    """The text of a file with one of `ENDINGS`. name: For a warning about what is passed over."""
     if ending.lower() in _PLAIN:
         return Document(decode(data), None)
+    if ending.lower() == ".pdf":
+        return assemble(pdf_parts(data, name))
     try:
         return assemble(_READERS[ending.lower()](data))
     except RecursionError:

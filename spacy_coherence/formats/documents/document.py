@@ -17,7 +17,7 @@ _STYLE_KINDS = [
 ]
 _RAISED = str.maketrans("0123456789-–−", SUPERSCRIPTS + "⁻⁻⁻")
 _NUMBERS = re.compile(r"\s*[-−]?\d[-–\d,\s]*")
-_LETTERS = re.compile(r"[a-z]|[ivx]{2,5}")
+NOTE_LETTERS = re.compile(r"[a-z]|[ivx]{2,5}")
 _MAX_BLANK_LINES = 3
 _MAX_STANDING_OUT_WORDS = 20
 _MARKS = {Kind.HEADING: "# ", Kind.NOTE: f"{shapes.NOTE_MARK} "}
@@ -52,7 +52,7 @@ def raised(text: str, before: str) -> str:
     """Superscript as plain text, so that a note's mark is not taken for part of a word."""
     if _NUMBERS.fullmatch(text):
         return text.translate(_RAISED)
-    return f"[{text}]" if _LETTERS.fullmatch(text) and shapes.is_closed(before) else text
+    return f"[{text}]" if NOTE_LETTERS.fullmatch(text) and shapes.is_closed(before) else text
 
 
 def _one_line(parts: Sequence[Part]) -> str:

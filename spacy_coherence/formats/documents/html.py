@@ -11,7 +11,7 @@ from .formulas import linear
 
 _UNSEEN = word_set(
     "head script style template noscript nav button select svg canvas iframe object video audio "
-    "dialog del rt"
+    "dialog del rt comment"
 )
 _BLOCKS = word_set(
     "p div section article main body blockquote center ul ol dl dd form fieldset textarea details "
@@ -28,6 +28,7 @@ _NOTE_NAME = re.compile(
     r"|MsoCaption|MsoToc\d|toc|doc-bibliography)(?![\w-])"
 )
 _TITLE_NAME = re.compile(r"(?<![\w-])(?:Mso)?(?:[sS]ubt|[tT])itle(?![\w-])")
+_PAGE_MARGINS = ("header", "footer")  # As LibreOffice names them
 _INVISIBLE = re.compile(r"display:\s*none|visibility:\s*hidden")
 _RAISED = re.compile(r"vertical-align:\s*super")
 _CENTRED = re.compile(r"text-align:\s*center")
@@ -35,6 +36,11 @@ _BOLD = re.compile(r"font-weight:\s*(bold|[6-9]00|normal|400)")
 _KEEPS_LINES = re.compile(r"white-space:\s*pre")
 _CLASS_RULE = re.compile(r"(?<![^}\s;])\.([\w-]+)\s*\{([^{}]*)\}")
 _SPACE = re.compile(r"[ \t\r\n\f]+")
+
+
+def _rows(element: Element) -> list[list[Element]]:
+    """The cells of each of a table's own rows."""
+    return [row.xpath("td | th") for row in element.xpath("tr | */tr[not(parent::table)]")]
 
 
 class _Reader:
@@ -65,9 +71,8 @@ class _Reader:
     def _whole(self, element: Element, name: str) -> list[Part] | None:
         """The parts of an element that is read by itself."""
         if name == "table":
-            rows = element.xpath("tr | */tr[not(parent::table)]")
             captions = [Part(Kind.NOTE, own.text_content()) for own in element.findall("caption")]
-            return captions + table([list(map(self._inner, row.xpath("td | th"))) for row in rows])
+            return captions + table([list(map(self._inner, row)) for row in _rows(element)])
         if name in ("aside", "footer"):
             return [box(self._inner(element))]
         if name == "pre" and element.find("code") is not None:
@@ -91,6 +96,8 @@ class _Reader:
     def _visit(self, element: Element, stands_out: bool, keeps_lines: bool) -> None:
         name = local_name(element)
         if not name or name in _UNSEEN or element.get("hidden") is not None:
+            return
+        if name == "div" and element.get("title") in _PAGE_MARGINS:
             return
         classes = [self._classes.get(own, "") for own in element.get("class", "").split()]
         style = ";".join([element.get("style", ""), *classes])
@@ -128,12 +135,26 @@ class _Reader:
         return self._parts
 
 
-def html_parts(data: bytes) -> list[Part]:
+def _parsed(data: bytes) -> Element | None:
     from lxml import etree, html
 
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)
-    page = etree.fromstring(decode(data).encode(errors="replace") or b" ", parser)
-    if page is None:
+    return etree.fromstring(decode(data).encode(errors="replace") or b" ", parser)
+
+
+def html_tables(data: bytes) -> list[list[list[str]]]:
+    """The text of each cell, in each row of each table that is not inside another."""
+
+    def text(cell: Element) -> str:
+        return "\n\n".join(part.text.strip() for part in _Reader({}).read(cell))
+
+    page = _parsed(data)
+    tables = [] if page is None else page.xpath("//table[not(ancestor::table)]")
+    return [[list(map(text, row)) for row in _rows(each)] for each in tables]
+
+
+def html_parts(data: bytes) -> list[Part]:
+    if (page := _parsed(data)) is None:
         return []
     rules = _CLASS_RULE.findall("".join(sheet.text or "" for sheet in page.iter("style")))
     mains = page.xpath("//main[not(@hidden)]")

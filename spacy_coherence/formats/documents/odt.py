@@ -1,6 +1,7 @@
 """OpenDocument text, as it reads with its tracked changes accepted."""
 
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from ...errors import CoherenceError
@@ -61,7 +62,7 @@ class _Reader:
         return self._formats[key]
 
     def _formula(self, element: Element) -> str:
-        name = _attributes(element).get("href", "").removeprefix("./") + "/content.xml"
+        name = str(PurePosixPath(_attributes(element).get("href", ""), "content.xml"))
         inside = self._xml(name) if name in self._names else element
         return "".join(map(linear, inside.iter("{*}math")))
 

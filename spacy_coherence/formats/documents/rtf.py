@@ -1,15 +1,19 @@
 """Rich text. striprtf decodes it, and is made to pass on the control words that give structure."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 
 from ...errors import CoherenceError
 from ...syntax.blocks import Kind
-from .document import Part, raised, style_kind, table
+from .document import Part, box, footnote, raised, style_kind, table
 
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _CONTROL = re.compile(
-    r"\\(?:(?P<word>pard?|line|page|sect|s|outlinelevel|intbl|cell|row|qc|ql|qj|ls|listtext|pntext"
+    # striprtf drops notes and shapes, by these words and by the star before them.
+    r"(?:\\\*\s*)?\\(?P<aside>footnote|shp(?:grp|inst|txt)?)(?![a-z]) ?"
+    r"|\\(?:(?P<word>pard?|line|page|sect|s|outlinelevel|intbl|cell|row|qc|ql|qj|ls|listtext|pntext"
     r"|plain|b|super|nosupersub|v|deleted)(?![a-z])(?P<number>-?\d{0,9}) ?|(?P<newline>\r\n?|\n)|.)"
     r"|[{}]"
 )
@@ -40,7 +44,7 @@ def _pass_on(control: re.Match[str]) -> str:
         return f"{_OPEN}push{_CLOSE}{{"
     if control[0] == "}":
         return f"}}{_OPEN}pop{_CLOSE}"
-    word = "par" if control["newline"] else control["word"]
+    word = "par" if control["newline"] else control["word"] or control["aside"]
     if not word:
         return control[0]
     ignore = r"\*" if word in ("listtext", "pntext") else ""
@@ -49,12 +53,17 @@ def _pass_on(control: re.Match[str]) -> str:
 
 @dataclass
 class _Reader:
+    """steps: Each control word with the text before it and its number. notes: The whole file's."""
+
     styles: dict[str, Kind | None]
+    steps: Iterator[tuple[str, str, str]]
+    notes: list[Part]
     formats: list[_Format] = field(default_factory=lambda: [_Format()])
     parts: list[Part] = field(default_factory=list)
     # The paragraph, the cell, the row and the table that are being read
     pieces: list[tuple[str, _Format]] = field(default_factory=list)
     has_marker: bool = False
+    boxes: list[Part] = field(default_factory=list)
     cell: list[Part] = field(default_factory=list)
     row: list[list[Part]] = field(default_factory=list)
     rows: list[list[list[Part]]] = field(default_factory=list)
@@ -71,12 +80,25 @@ class _Reader:
         kind = Kind.ITEM if self.has_marker and own.kind is Kind.PARAGRAPH else own.kind
         stands_out = own.is_centred or all(each.is_bold for each in shown)
         part = Part(kind, "".join(text for text, _ in self.pieces), stands_out)
-        self.pieces, self.has_marker = [], False
         if ends_cell or own.in_table:
-            self.cell.append(part)
+            self.cell += [part, *self.boxes]
         else:
             self.end_table()
-            self.parts.append(part)
+            self.parts += [part, *self.boxes]
+        self.pieces, self.has_marker, self.boxes = [], False, []
+
+    def read_aside(self, word: str) -> None:
+        """A note or a text box, which lasts until its group ends."""
+        parts = _Reader(self.styles, self.steps, self.notes).read()
+        is_hidden = self.formats[-1].is_hidden
+        self.obey("pop", "")
+        if is_hidden:
+            return
+        if word == "footnote":
+            self.notes.append(footnote(len(self.notes) + 1, parts))
+            self.add(raised(str(len(self.notes)), ""))
+        else:
+            self.boxes.append(box(parts))
 
     def end_table(self) -> None:
         self.parts += table([*self.rows, self.row] if self.row else self.rows) + self.cell
@@ -107,6 +129,8 @@ class _Reader:
         elif word == "pop":
             if len(self.formats) > 1:
                 self.formats.pop()
+        elif word in ("footnote", "shptxt"):
+            self.read_aside(word)
         elif word in ("par", "sect"):
             self.end_paragraph()
         elif word in ("line", "page"):
@@ -123,6 +147,17 @@ class _Reader:
         else:
             self.formats[-1] = self._changed(self.formats[-1], word, number)
 
+    def read(self) -> list[Part]:
+        """The parts up to the end of the group in which the reading began."""
+        for before, word, number in self.steps:
+            self.add(before)
+            if word == "pop" and len(self.formats) == 1:
+                break
+            self.obey(word, number)
+        self.end_paragraph()
+        self.end_table()
+        return self.parts
+
 
 def rtf_parts(data: bytes) -> list[Part]:
     from striprtf.striprtf import remove_pict_groups, rtf_to_text
@@ -135,12 +170,8 @@ def rtf_parts(data: bytes) -> list[Part]:
     # A character outside the basic plane is written as two.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", errors="replace")
 
-    reader = _Reader({number: style_kind(name) for number, name in _STYLE.findall(source)})
+    styles = {number: style_kind(name) for number, name in _STYLE.findall(source)}
     pieces = _PASSED_ON.split(text)
-    for before, word, number in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
-        reader.add(before)
-        reader.obey(word, number)
-    reader.add(pieces[-1])
-    reader.end_paragraph()
-    reader.end_table()
-    return reader.parts
+    steps = zip_longest(pieces[::3], pieces[1::3], pieces[2::3], fillvalue="")
+    reader = _Reader(styles, steps, notes=[])
+    return reader.read() + reader.notes

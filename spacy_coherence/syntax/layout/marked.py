@@ -24,6 +24,8 @@ _DISPLAYED_FORMULA = re.compile(
     r"[ \t.,]*+(?![^\n\r])",
     re.DOTALL,
 )
+# A footnote's further paragraphs are indented.
+_FOOTNOTE = re.compile(LINE_START + r"\[\^[\w-]{1,30}\]:.*+(?:\n(?:[ \t\r]*+\n)*+ {4}.++)++")
 _CODE_SIGN = re.compile(r"[={}<>$]|\w\(")
 _PROSE_LANGUAGES = ("", "text", "txt", "plaintext", "markdown", "md")
 # A fence around this share of a text wraps the text itself.
@@ -112,6 +114,8 @@ def marked_blocks(text: str) -> Iterator[Block]:
     if any(sign in text for sign in _MARKDOWN_SIGNS) and _MARKDOWN_LINE.search("\n" + text):
         unquoted = QUOTE_MARKS.sub(lambda marks: " " * len(marks[0]), text)
         yield from _markdown_blocks(list(_LINE.finditer(unquoted.replace("\ufeff", " "))))
+    if "[^" in text:
+        yield from (Block(Kind.NOTE, *found.span()) for found in _FOOTNOTE.finditer(text))
     if "$$" in text or "\\" in text:
         yield from (Block(Kind.CODE, *found.span()) for found in _DISPLAYED_FORMULA.finditer(text))
     if "</" in text and is_html(text):

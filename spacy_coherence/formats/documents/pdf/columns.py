@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ....syntax.layout.lists import find_marker
 from .lines import Line, Page
+from .pictures import Box
 
 # Rules and edges this near each other, in points, are one.
 _NEAR = 6
@@ -21,7 +22,11 @@ _REACHED = 0.9
 _HANGING = 0.15
 # A line that starts this many font sizes into its column is not merely indented.
 CENTRED_INDENT = 4
+# Text keeps about this many font sizes away from a picture or a box.
+_CLEARANCE = 1.5
 _MIN_COLUMN_ROWS, _MIN_COLUMN_WORDS = 4, 4
+# Two may be a speaker's name, or a label, beside a paragraph.
+_MIN_TOP_CELLS = 3
 
 
 class Placed(NamedTuple):
@@ -72,15 +77,36 @@ def _is_ruled(line: Line, page: Page) -> bool:
     return count > 2 and 0 < bisect_left(places, line.left + 1) < len(places)
 
 
+def _table_end(lines: Sequence[Line], top: int) -> int:
+    """Where a table without rules ends, whose cells may run to several lines under its top row."""
+    second_column, end = lines[top].cells[1][0] - _NEAR, top + 1
+    for k in range(top + 1, len(lines)):
+        line = lines[k]
+        if _has_cells(line) or second_column < line.left < lines[top].right:
+            if k > end and line.baseline > lines[k - 1].baseline:
+                break  # The short lines above have no cells beside them.
+            end = k + 1
+        elif line.right > second_column:
+            break
+    return end
+
+
 def _tabled(lines: Sequence[Line], page: Page) -> list[bool]:
     split = [False, *map(_has_cells, lines), False]
-    return [
+    tabled = [
         _is_ruled(line, page) or split[k + 1] and (split[k] or split[k + 2])
         for k, line in enumerate(lines)
     ]
+    end = 0
+    for top, line in enumerate(lines):
+        if top >= end and len(line.cells) >= _MIN_TOP_CELLS:
+            end = _table_end(lines, top)
+            if end > top + 1:
+                tabled[top:end] = [True] * (end - top)
+    return tabled
 
 
-def _runs(lines: Sequence[Line]) -> list[list[Line]]:
+def find_runs(lines: Sequence[Line]) -> list[list[Line]]:
     """A column ends where the next line is no lower."""
     runs: list[list[Line]] = []
     for line in lines:
@@ -118,13 +144,31 @@ class _Edge:
         return right, flush > max(len(rights) / 2, _MIN_COLUMN_ROWS)
 
 
+def _is_level(line: Line, box: Box) -> bool:
+    return box.top - line.size < line.baseline < box.bottom + _CLEARANCE * line.size
+
+
+def _narrowed(placed: Placed, page: Page) -> Placed:
+    """Beside a picture or a box, a line's column ends or starts there."""
+    line = placed.line
+    for box in page.insets:
+        if not _is_level(line, box):
+            continue
+        if line.right <= box.left < placed.right:
+            placed = placed._replace(right=box.left - _CLEARANCE * line.size, is_justified=False)
+        elif placed.left < box.right <= line.left:
+            beside = (each.left for each in page.lines if _is_level(each, box))
+            placed = placed._replace(left=min(left for left in beside if box.right <= left))
+    return placed
+
+
 def place_lines(pages: Sequence[Page]) -> list[Placed]:
     found, column = [], 0
     edges: dict[_Key, _Edge] = defaultdict(_Edge)
     for page in pages:
         lines = page.lines if page.rules else list(_in_reading_order(page.lines))
         tabled = _tabled(lines, page)
-        runs = _runs([line for line, flag in zip(lines, tabled, strict=True) if not flag])
+        runs = find_runs([line for line, flag in zip(lines, tabled, strict=True) if not flag])
         places = {}
         for run, following in zip(runs, [*runs[1:], []], strict=False):
             column += 1
@@ -136,16 +180,18 @@ def place_lines(pages: Sequence[Page]) -> list[Placed]:
                 if line.left - left < CENTRED_INDENT * line.size:
                     edges[key].rights.append(line.right)
                 places[id(line)] = column, left, key
-        found += [(line, page.width / 2, places.get(id(line))) for line in lines]
+        found += [(line, page, places.get(id(line))) for line in lines]
 
     measures = {key: edge.measure(key) for key, edge in edges.items()}
     placed = []
-    for line, middle, place in found:
+    for line, page, place in found:
+        middle = page.width / 2
         if place is None:
             placed.append(Placed(line, 0, line.left, line.right, False, middle, in_table=True))
         else:
             column, left, key = place
-            placed.append(Placed(line, column, left, *measures[key], middle, in_table=False))
+            own = Placed(line, column, left, *measures[key], middle, in_table=False)
+            placed.append(_narrowed(own, page))
     return placed
 
 

@@ -8,12 +8,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from ....errors import CoherenceError
+from ....syntax.layout.shapes import NOTE_MARK
 from ....syntax.words import unligate
-from ..document import raised
+from ..document import NOTE_LETTERS, raised
+from .pictures import Box, Pictures, judge_pictures, picture_bounds
 
 MAX_PAGES = 2000
 MAX_CHARACTERS = 5_000_000
@@ -32,9 +34,15 @@ _MAX_SLANT_DEGREES = 5
 _SAME_LINE, _RISE, _WORD_GAP, _CELL_GAP = 0.7, 0.15, 0.15, 1.8
 # A gap between cells is this many times the line's narrowest.
 _CELL_GAP_RATIO = 2.5
+# A drop capital is at least this many times the size of its text.
+_INITIAL_SIZE = 2.5
 _MAX_RULE_POINTS = 3
 # A longer rule is a page's border or a line between columns.
 _MAX_RULE_SHARE = 0.75
+# A scanned page may still have a number, a running head or a scanning app's name as text.
+_MAX_STAMPED_LINES = 4
+# A lower picture stands within a line, as an emoji or a bullet does.
+_MIN_INSET_POINTS = 30
 
 
 class _Piece(NamedTuple):
@@ -78,10 +86,14 @@ class Line:
 
 
 class Page(NamedTuple):
+    """insets: The pictures and boxes that its text may flow round."""
+
     lines: list[Line]
     width: float
     height: float
     rules: list[Rule]
+    insets: list[Box]
+    pictures: Pictures
 
 
 def body_size(pages: Sequence[Page]) -> float:
@@ -121,8 +133,18 @@ class _Characters:
         codes = (pdfium.FPDFText_GetUnicode(self._page, k) for k in range(text_page.count_chars()))
         self._text = "".join(chr(code) if 0 < code < 0x110000 else "\ufffd" for code in codes)
         self._found = [
-            (match, *self._setting(match.start())) for match in _PIECE.finditer(self._text)
+            found for match in _PIECE.finditer(self._text) for found in self._alike(*match.span())
         ]
+
+    def _alike(self, start: int, end: int) -> Iterator[tuple[int, int, int, float]]:
+        """A piece's start, end, angle and size. It is cut where a note's letter is joined to it."""
+        setting = self._setting(start)
+        if self._setting(end - 1) == setting:
+            yield start, end, *setting
+            return
+        for setting, group in groupby(range(start, end), key=self._setting):
+            places = list(group)
+            yield places[0], places[-1] + 1, *setting
 
     def _setting(self, k: int) -> tuple[int, float]:
         """A character's angle and size."""
@@ -132,25 +154,25 @@ class _Characters:
         return round(math.degrees(math.atan2(matrix.b, matrix.a))) % 360, round(abs(size), 1)
 
     def usual_angle(self) -> int:
-        angles = Counter(degrees for _, degrees, _ in self._found)
+        angles = Counter(degrees for _, _, degrees, _ in self._found)
         return max(angles, key=angles.__getitem__, default=0)
 
     def pieces(self, view: _View) -> Iterator[_Piece]:
         """Text at another angle, such as a watermark or a stamp in the margin, is left out."""
         pdfium, page, box = self._pdfium, self._page, self._box
-        for match, degrees, size in self._found:
+        for first, end, degrees, size in self._found:
             if abs((degrees - view.degrees + 180) % 360 - 180) > _MAX_SLANT_DEGREES:
                 continue
-            first, last = match.start(), match.end() - 1
+            text, last = self._text[first:end], end - 1
             pdfium.FPDFText_GetCharOrigin(page, first, self._x, self._y)
             pdfium.FPDFText_GetLooseCharBox(page, last, box)
             pdfium.FPDFText_GetFontInfo(page, first, self._font, _FONT_NAME_BYTES, None)
             left, baseline = view.point(self._x.value, self._y.value)
             right = view.box(box.left, box.bottom, box.right, box.top)[2]
             is_spaced = self._text[first - 1] == " "
-            if is_spaced and match[0].translate(_HYPHENS) == "-":
+            if is_spaced and text.translate(_HYPHENS) == "-":
                 is_spaced = not pdfium.FPDFText_IsGenerated(page, first - 1)
-            yield _Piece(match[0], is_spaced, left, right, baseline, size or 1.0, self._font.value)
+            yield _Piece(text, is_spaced, left, right, baseline, size or 1.0, self._font.value)
 
 
 def _tidy(text: str) -> str:
@@ -173,6 +195,8 @@ def _line(pieces: Sequence[_Piece]) -> Line:
     for piece, gap in zip(pieces, gaps, strict=True):
         is_raised = baseline - piece.baseline > _RISE * size
         text = raised(piece.text, last.text) if is_raised else piece.text
+        if is_raised and not cells and NOTE_LETTERS.fullmatch(text):
+            text = f"{NOTE_MARK} "
         # A hyphen that breaks a word may be drawn by itself, a little apart.
         breaks_word = piece is pieces[-1] and piece.text.translate(_HYPHENS) == "-"
         is_apart = gap > _WORD_GAP * size and not breaks_word
@@ -197,18 +221,31 @@ def _line(pieces: Sequence[_Piece]) -> Line:
     )
 
 
-def _lines(pieces: Iterator[_Piece]) -> Iterator[Line]:
-    own: list[_Piece] = []
+def _starts_line(piece: _Piece, last: _Piece) -> bool:
+    size = max(piece.size, last.size)
+    return abs(piece.baseline - last.baseline) > _SAME_LINE * size or piece.right < last.left
+
+
+def _lift_initials(rows: Sequence[list[_Piece]]) -> None:
+    """A drop capital may be written with the last line beside it, though it opens the first."""
+    for k, row in enumerate(rows):
+        first = row[0]
+        if len(row) < 2 or len(first.text) > 1 or first.size < _INITIAL_SIZE * row[1].size:
+            continue
+        top = k
+        while top and 0 < first.baseline - rows[top - 1][0].baseline < _SAME_LINE * first.size:
+            top -= 1
+        rows[top].insert(0, row.pop(0))
+
+
+def _lines(pieces: Iterator[_Piece]) -> list[Line]:
+    rows: list[list[_Piece]] = []
     for piece in pieces:
-        if own:
-            last = own[-1]
-            size = max(piece.size, last.size)
-            if abs(piece.baseline - last.baseline) > _SAME_LINE * size or piece.right < last.left:
-                yield _line(own)
-                own = []
-        own.append(piece)
-    if own:
-        yield _line(own)
+        if not rows or _starts_line(piece, rows[-1][-1]):
+            rows.append([])
+        rows[-1].append(piece)
+    _lift_initials(rows)
+    return list(map(_line, rows))
 
 
 def _rules(page: Any, view: _View) -> Iterator[Rule]:
@@ -224,6 +261,13 @@ def _rules(page: Any, view: _View) -> Iterator[Rule]:
             yield from (Rule(left, top, bottom), Rule(right, top, bottom))
 
 
+def _is_inset(box: Box, lines: Sequence[Line]) -> bool:
+    """Whether text may flow round a picture. It runs over a background or a watermark."""
+    level = (line for line in lines if box.top + line.size < line.baseline < box.bottom)
+    is_clear = all(line.right <= box.left or box.right <= line.left for line in level)
+    return is_clear and box.bottom - box.top > _MIN_INSET_POINTS
+
+
 def _page(page: Any, may_turn: bool = True) -> Page:
     with closing(page.get_textpage()) as text_page:
         if text_page.count_chars() > MAX_CHARACTERS:
@@ -234,8 +278,11 @@ def _page(page: Any, may_turn: bool = True) -> Page:
             page.set_rotation(degrees)  # PDFium orders the text as the page is shown.
             return _page(page, may_turn=False)
         view = _View(page.get_bbox(), degrees)
-        lines = list(_lines(characters.pieces(view)))
-    return Page(lines, view.width, view.height, list(_rules(page, view)))
+        lines = _lines(characters.pieces(view))
+    boxes = [Box(*view.box(*bounds)) for bounds in picture_bounds(page)]
+    pictures = judge_pictures(page, boxes) if len(lines) <= _MAX_STAMPED_LINES else Pictures.NONE
+    insets = [box for box in boxes if _is_inset(box, lines)]
+    return Page(lines, view.width, view.height, list(_rules(page, view)), insets, pictures)
 
 
 def _too_long() -> CoherenceError:

@@ -1,4 +1,4 @@
-"""Running heads, page numbers and footnotes, which stand between the halves of a sentence."""
+"""Running heads, page numbers, footnotes and boxes, which part the halves of a sentence."""
 
 import re
 from collections import Counter
@@ -10,8 +10,10 @@ from ....syntax.blocks import Kind
 from ....syntax.layout import shapes
 from ....syntax.layout.marks import SUPERSCRIPTS
 from ..document import Part, raised
+from .columns import find_runs
 from .lines import Line, Page
 from .paragraphs import SMALLER, joined
+from .pictures import Box
 
 _PAGE_NUMBER = re.compile(
     r"[-–—\[( ]*(?:(?:page|p\.) ?)?(?:\d{1,4}|(?-i:[ivx]{1,5}))(?: ?(?:of|/) ?\d{1,4})?[-–—\]) ]*"
@@ -127,6 +129,32 @@ def _overlap(first: Line, second: Line) -> bool:
     return starts_alike or first.left < second.right and second.left < first.right
 
 
+def _bounds(run: Sequence[Line]) -> Box:
+    left, right = min(line.left for line in run), max(line.right for line in run)
+    return Box(left, run[0].baseline - run[0].size, right, run[-1].baseline)
+
+
+def _is_surrounded(box: Box, earlier: Sequence[Line]) -> bool:
+    """Whether the text that was written before a box flows round it."""
+    left, top, right, bottom = box
+    across = [line.baseline for line in earlier if line.left < right and left < line.right]
+    level = [line for line in earlier if top <= line.baseline <= bottom]
+    is_beside = bool(level) and all(line.right < left or right < line.left for line in level)
+    return is_beside and bool(across) and min(across) < top and bottom < max(across)
+
+
+def _without_boxes(page: Page) -> tuple[Page, list[Part]]:
+    """Word processors write a page's text boxes after its main text, wherever that stops."""
+    boxes: list[Part] = []
+    for run in reversed(find_runs(page.lines)):
+        box, earlier = _bounds(run), page.lines[: -len(run)]
+        if not _is_surrounded(box, earlier):
+            break
+        page = page._replace(lines=earlier, insets=[*page.insets, box])
+        boxes.insert(0, Part(Kind.NOTE, joined(run)))
+    return page, boxes
+
+
 def _notes(lines: Sequence[Line]) -> Iterator[Part]:
     starts = [k for k, line in enumerate(lines) if k == 0 or _NOTE_MARK.match(line.text)]
     for start, end in pairwise([*starts, len(lines)]):
@@ -134,13 +162,17 @@ def _notes(lines: Sequence[Line]) -> Iterator[Part]:
 
 
 def without_margins(pages: Sequence[Page], size: float) -> tuple[list[Page], list[Part]]:
-    """The pages with only their main text, and the footnotes. size: That of the main text."""
+    """The pages with only their main text, and all else. size: That of the main text."""
     margins, bodies = _Margins(pages, size), []
     notes: list[Line] = []
+    boxes: list[Part] = []
     for number, page in enumerate(pages, 1):
         lines = margins.without_running_lines(page, number)
         own = margins.footnotes(lines)
         taken = set(map(id, own))
-        bodies.append(page._replace(lines=[line for line in lines if id(line) not in taken]))
+        lines = [line for line in lines if id(line) not in taken]
+        body, own_boxes = _without_boxes(page._replace(lines=lines))
+        bodies.append(body)
         notes += own
-    return bodies, list(_notes(notes))
+        boxes += own_boxes
+    return bodies, [*boxes, *_notes(notes)]
