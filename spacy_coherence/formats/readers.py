@@ -1,11 +1,13 @@
 """The reader of each format, found by a file's ending."""
 
+import bz2
 import gzip
+import lzma
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
-from typing import IO, cast
+from typing import IO, Any
 
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -23,11 +25,12 @@ from .sources import Source, ending_of
 
 Reader = Callable[[Source, Columns], Iterator[Record]]
 
-ZIP, _GZIP = ".zip", ".gz"
+ZIP = ".zip"
+_UNPACKERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _PLAIN_TEXT = (".txt", ".md", ".markdown")
 _MOST_TEXT_BYTES = 4 * MAX_CHARACTERS
-# Excel saves tab-separated tables as .txt, and web sites offer them as .xls.
-_UNTELLING = ("", ".txt", ".text", ".xls")
+# Excel saves tab-separated tables as .txt.
+_UNTELLING = ("", ".txt", ".text")
 # An essay in one of these would otherwise go missing from the results without a word.
 _UNREADABLE = (
     ".doc",
@@ -68,7 +71,7 @@ def _docbin(source: Source, columns: Columns) -> Iterator[Record]:
 
 def _document(source: Source, columns: Columns) -> Iterator[Record]:
     data = source.read(_MOST_TEXT_BYTES) if source.ending in _PLAIN_TEXT else source.read()
-    document = documents.read_document(data, source.ending)
+    document = documents.read_document(data, source.ending, source.name)
     yield source.record(text=document.text, blocks=document.blocks)
 
 
@@ -89,17 +92,21 @@ _READERS: dict[str, Reader] = {
 
 def is_known(source: Source) -> bool:
     """Whether a file in a folder is one to read."""
-    return source.ending in (*_READERS, ZIP) or _is_gzipped_table(source)
+    return source.ending in (*_READERS, ZIP) or _is_packed_table(source)
 
 
-def _is_gzipped_table(source: Source) -> bool:
-    return source.ending == _GZIP and ending_of(source.name[: -len(_GZIP)]) in tables.STREAMED
+def _inner_ending(source: Source) -> str:
+    return ending_of(source.name[: -len(source.ending)])
+
+
+def _is_packed_table(source: Source) -> bool:
+    return source.ending in _UNPACKERS and _inner_ending(source) in tables.STREAMED
 
 
 @contextmanager
-def _gunzipped(source: Source) -> Iterator[IO[bytes]]:
-    with source.open() as file, gzip.open(file) as unpacked:
-        yield cast(IO[bytes], unpacked)
+def _unpacked(source: Source) -> Iterator[IO[bytes]]:
+    with source.open() as file, _UNPACKERS[source.ending](file) as unpacked:
+        yield unpacked
 
 
 def identified(source: Source, columns: Columns) -> Source:
@@ -107,13 +114,15 @@ def identified(source: Source, columns: Columns) -> Source:
 
     Its contents are asked only where the name says little, or is often given to other formats.
     """
-    if _is_gzipped_table(source):
-        ending = ending_of(source.name[: -len(_GZIP)])
-        return replace(source, open=partial(_gunzipped, source), ending=ending)
+    if _is_packed_table(source):
+        return replace(source, open=partial(_unpacked, source), ending=_inner_ending(source))
     if source.ending.startswith(".egrid-"):  # A grid with its sentences in another order
         return replace(source, ending=".egrid")
     if source.ending == ".doc":
         return replace(source, ending=ending_by_signature(source) or ".doc")
+    if source.ending == ".xls":  # Web sites give this ending to CSV and HTML tables too.
+        ending = ending_by_signature(source) or (".xls" if source.is_markup() else ".csv")
+        return replace(source, ending=ending)
     if source.ending in _UNTELLING or not is_known(source):
         return replace(
             source, ending=ending_by_signature(source) or ending_by_text(source, columns)

@@ -16,6 +16,9 @@ from ..errors import CoherenceError
 from .records import Record
 
 MAX_WHOLE_FILE_BYTES = 500_000_000
+_HEAD_BYTES = 200
+# White space, byte-order marks and the empty halves of UTF-16
+_BEFORE_TEXT = b" \t\r\n\xef\xbb\xbf\xff\xfe\0"
 # "J. Smith essay" and "Essay 2.1" have a dot, but no ending.
 _ENDING = re.compile(r"\.(?!\d+\Z)[\w-]+\Z")
 
@@ -89,6 +92,11 @@ class Source:
         self.check_size(limit)
         with self.open() as file:
             return file.read()
+
+    def is_markup(self) -> bool:
+        """Whether it starts with a tag, in UTF-8 or UTF-16."""
+        with self.open() as file:
+            return file.read(_HEAD_BYTES).lstrip(_BEFORE_TEXT).startswith(b"<")
 
     def record(self, id: str | None = None, **contents: Any) -> Record:
         """A record from this file, which goes by the file's name unless it has an id."""

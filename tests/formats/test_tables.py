@@ -1,9 +1,11 @@
 """Tables as people save them. Nothing here is scored: the records are the result."""
 
+import bz2
 import csv
 import gzip
 import io
 import json
+import lzma
 
 import openpyxl
 import pyarrow
@@ -250,17 +252,62 @@ def test_json_under_either_ending(name):
         {"text": [DOG, OWL], "mark": [1, 2]},
         {"text": {"0": DOG, "1": OWL}},
         {"ann": {"text": DOG}, "bo": {"text": OWL}},
+        {"ann": {"words": DOG}, "bo": {"words": OWL}},
+        {"words": {"ann": DOG, "bo": OWL}, "mark": {"ann": 1, "bo": 2}},
+        {"columns": ["mark", "text"], "index": [0, 1], "data": [[1, DOG], [2, OWL]]},
+        {"status": "ok", "result": {"items": [{"text": DOG}, {"text": OWL}]}},
     ],
 )
 def test_shapes_of_json(whole):
     assert texts(json.dumps(whole).encode(), "t.json") == [DOG, OWL]
 
 
-def test_gzipped_lines():
-    assert texts(gzip.compress(json_lines({"text": DOG}, {"text": OWL})), "t.jsonl.gz") == [
-        DOG,
-        OWL,
+@pytest.mark.parametrize("name", ["t.json", "t.jsonl", "stdin"])
+def test_objects_as_jq_prints_them(name):
+    data = "\n".join(json.dumps({"text": text}, indent=2) for text in (DOG, OWL))
+    assert texts(data.encode(), name) == [DOG, OWL]
+
+
+@pytest.mark.parametrize(("packer", "ending"), [(gzip, "gz"), (bz2, "bz2"), (lzma, "xz")])
+def test_packed_lines(packer, ending):
+    data = packer.compress(json_lines({"text": DOG}, {"text": OWL}))
+    assert texts(data, f"t.jsonl.{ending}") == [DOG, OWL]
+
+
+@pytest.mark.parametrize("name", ["class.xls", "class.ods"])
+def test_workbooks_as_libreoffice_saves_them(name, caplog):
+    records = read(ROOT / "tests" / "formats" / name)
+    assert [(r.author, r.text, r.columns["Mark"]) for r in records] == [
+        ("Łucja", f"{DOG}\n\n{OWL}", 4),
+        ("Bo", "", 2.5),
     ]
+    assert "hidden sheet Key" in caplog.text
+
+
+def test_what_web_sites_call_xls():
+    page = f"<table><tr><th>Name<th>Essay<tr><td>Ann<td><p>{DOG}<p>{OWL}<tr><td>Bo<td>dogs</table>"
+    for encoding in ("utf-8", "utf-8-sig", "utf-16"):
+        assert texts(page.encode(encoding), "t.xls") == [f"{DOG}\n\n{OWL}", "dogs"]
+    assert texts(f"Ann\t{DOG}\nBo\t{OWL}".encode("utf-16"), "t.xls") == [DOG, OWL]
+    [record] = read(f"<html><p>{DOG}".encode(), "t.xls")
+    assert "not really a workbook" in record.error
+
+
+def test_a_quiz_whose_question_has_its_marks_beside_it():
+    header = ["name", "id", "attempt", f"4821: {QUESTION}", "5.0", "score"]
+    rows = [["Ann", 7, 1, DOG, 4, 4], ["Bo", 8, 1, OWL, 3, 3]]
+    assert texts(delimited([header, *rows])) == [DOG, OWL]
+    assert texts(delimited([["Cy", 6, 1, BUS, "late", "late"], *rows])) == [BUS, DOG, OWL]
+
+
+def test_a_survey_with_three_rows_of_header():
+    rows = [
+        ["StartDate", "Q1"],
+        ["Start Date", QUESTION],
+        ['{"ImportId":"startDate"}', '{"ImportId":"QID1_TEXT"}'],
+        ["2025-03-04 10:05:01", DOG],
+    ]
+    assert texts(delimited(rows)) == [DOG]
 
 
 def test_chats():

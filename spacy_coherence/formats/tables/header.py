@@ -18,10 +18,13 @@ log = logging.getLogger(__name__)
 
 _SAMPLE = 50
 _DEEPEST_HEADER = 20
+# A row of data may name a column or two by chance, as with "absent" above marks.
+_SEVERAL = 3
 _NUMBER_OR_DATE = re.compile(r"[-+]?\d[\d\s.,:/+TZ-]*(?:[AP]M.*)?", re.IGNORECASE)
 
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum:?|average:?|mean:?", re.IGNORECASE)
-_UNIT_OR_RULE = re.compile(r"[-=_*%#]+|\([^()]{1,20}\)|\[[^\[\]]{1,20}\]")
+# The last is the row of codes that Qualtrics writes under its header.
+_UNIT_OR_RULE = re.compile(r'[-=_*%#]+|\([^()]{1,20}\)|\[[^\[\]]{1,20}\]|\{"ImportId":.*\}')
 
 Cells = Sequence[Any]
 
@@ -58,9 +61,9 @@ def find_header(rows: Sequence[Cells], asked_for: Iterable[str] = ()) -> int | N
         named = sum(_names_its_column(row, k, rows[at + 1 :], names) for k in range(len(row)))
         labels = sum(map(_is_label, cells))
         if any(map(is_text, cells)):
-            # A form's question may be as long as an answer, but no date or number is beside it.
-            is_header = named > most_named and not any(map(_is_number_or_date, cells))
-            return at if is_header else header
+            # A form's question may be as long as an answer, and have its marks beside it.
+            is_clear = named >= _SEVERAL or not any(map(_is_number_or_date, cells))
+            return at if named > most_named and is_clear else header
         if (named or labels == len(cells)) and (named, labels) > (most_named, most_labels):
             header, most_named, most_labels = at, named, labels
     return header
@@ -107,7 +110,11 @@ def named_rows(lines: Iterable[Line], asked_for: Iterable[str], place: str) -> I
     """The rows below the header. Blank rows and repeats of the header are passed over."""
     rest = (line for line in lines if isinstance(line[1], Fault) or _filled(line[1]))
     sample = list(islice(rest, _SAMPLE))
-    whole = [(number, cells) for number, cells in sample if not isinstance(cells, Fault)]
+    whole = [
+        (number, cells)
+        for number, cells in sample
+        if not isinstance(cells, Fault) and not _is_about_the_table(cells)
+    ]
     at = find_header([cells for _, cells in whole], asked_for)
     header_number, header_cells = (0, []) if at is None else whole[at]
     header = Header(header_cells)

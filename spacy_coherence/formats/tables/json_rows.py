@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -13,6 +14,7 @@ from .chats import CHAT_NAMES, is_chat
 from .lines import table_lines
 
 _INVALID = (ValueError, RecursionError)
+_NOT_SPACE = re.compile(r"\S")
 
 
 def _finite(number: str) -> float | None:
@@ -20,7 +22,17 @@ def _finite(number: str) -> float | None:
     return float(number) if math.isfinite(float(number)) else None
 
 
-_parse = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=False).decode
+_DECODER = json.JSONDecoder(parse_float=_finite, parse_constant=_finite, strict=False)
+_parse = _DECODER.decode
+
+
+def _values(text: str) -> list[Any]:
+    """One value, or several in a row, as jq prints them."""
+    values, end = [], 0
+    while start := _NOT_SPACE.search(text, end):
+        value, end = _DECODER.raw_decode(text, start.start())
+        values.append(value)
+    return values
 
 
 def _row(value: Any) -> dict[str, Any] | Fault:
@@ -47,11 +59,38 @@ def _holds_rows(value: Any) -> bool:
     return any(is_text(cell) or is_chat(cell) for cell in cells)
 
 
+def _rows_under(whole: dict[str, Any]) -> list[Any]:
+    """Those in its lists, also where a web service has wrapped them in another object."""
+    rows = []
+    for value in whole.values():
+        if _holds_rows(value):
+            rows += value
+        elif isinstance(value, dict) and not any(map(is_text, value.values())):
+            rows += _rows_under(value)
+    return rows
+
+
 def _is_one_row(whole: dict[str, Any]) -> bool:
     return any(
         is_chat(value) or folded(name) in TEXT_NAMES and is_text(value)
         for name, value in whole.items()
     )
+
+
+def _from_objects(whole: dict[str, dict[str, Any]]) -> list[Any]:
+    """Rows by their ids or, as pandas writes by default, columns by their names.
+
+    Texts run down a column, so there are fewer columns with texts than rows with them.
+    """
+    keys = list(dict.fromkeys(key for cells in whole.values() for key in cells))
+    if all(key.isdigit() for key in keys):
+        return [{name: cells.get(key) for name, cells in whole.items()} for key in keys]
+    outer = sum(any(map(is_text, cells.values())) for cells in whole.values())
+    inner = {key for cells in whole.values() for key, cell in cells.items() if is_text(cell)}
+    is_rectangle = all(len(cells) == len(keys) for cells in whole.values())
+    if is_rectangle and outer < len(inner) and not any(folded(key) in TEXT_NAMES for key in keys):
+        return [{"id": key} | {name: cells[key] for name, cells in whole.items()} for key in keys]
+    return [{"id": key} | row for key, row in whole.items()]
 
 
 def _listed(whole: Any) -> list[Any]:
@@ -61,15 +100,13 @@ def _listed(whole: Any) -> list[Any]:
     values = list(whole.values())
     if not values or _is_one_row(whole):
         return [whole]
-    if lists := list(filter(_holds_rows, values)):
-        return [row for rows in lists for row in rows]
+    if rows := _rows_under(whole):
+        return rows
+    if {"columns", "data"} <= whole.keys():  # As pandas writes with orient="split"
+        return [dict(zip(whole["columns"], cells, strict=True)) for cells in whole["data"]]
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
-    if not all(isinstance(value, dict) for value in values):
-        return [whole]
-    if all(key.isdigit() for key in values[0]):  # As pandas writes a table by default
-        return [{name: cells.get(key) for name, cells in whole.items()} for key in values[0]]
-    return [{"id": key} | row for key, row in whole.items()]
+    return _from_objects(whole) if all(isinstance(value, dict) for value in values) else [whole]
 
 
 def _is_value(line: str) -> bool:
@@ -94,10 +131,10 @@ def json_rows(source: Source) -> Iterator[Row]:
     if is_named_lines and len(first) > 1 and first[0].strip() not in ("[", "{", "[{"):
         return _line_rows(source)
     try:
-        whole = _parse(_whole_text(source))
+        values = _values(_whole_text(source))
     except _INVALID as error:
         if is_named_lines:
             return _line_rows(source)
         raise CoherenceError(f"it is not valid JSON ({error})") from None
-    is_one_line = is_named_lines and isinstance(whole, dict)
-    return enumerate(map(_row, [whole] if is_one_line else _listed(whole)), 1)
+    are_rows = len(values) > 1 or is_named_lines and isinstance(values[0], dict)
+    return enumerate(map(_row, values if are_rows else _listed(values[0])), 1)

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import CoherenceError
 from ..documents.archives import MAX_UNPACKED_BYTES, check_unpacked_size
+from ..documents.html import html_tables
 from ..sources import Source
 from .cells import Line
 
@@ -30,9 +31,19 @@ def _lines(sheet: Any) -> Iterator[Line]:
             yield number, list(map(_plain, cells))
 
 
+def _web_sheets(source: Source) -> dict[str, Iterator[Line]]:
+    """The tables of a web page that a site has named as a workbook."""
+    tables = html_tables(source.read())
+    if not any(tables):
+        raise CoherenceError("it is not really a workbook; open it, and save it as .xlsx")
+    return {f"table{k}": enumerate(rows, 1) for k, rows in enumerate(tables, 1)}
+
+
 def visible_sheets(source: Source) -> dict[str, Iterator[Line]]:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+    if source.is_markup():
+        return _web_sheets(source)
     file = io.BytesIO(source.read())
     if zipfile.is_zipfile(file):
         check_unpacked_size(file, MAX_UNPACKED_BYTES)
