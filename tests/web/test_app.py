@@ -117,6 +117,29 @@ def test_a_selection_is_marked_where_it_is(app, browser):
     assert marked.split() == ["a", "very", "slow"]
 
 
+def test_a_mark_is_reworded_and_dismissed_from_a_narrow_window(app, browser):
+    group = app.new_class({"Ana.txt": f"{LOOP}\n\n{KITE}\n\n{BUS}"})
+    [draft] = app.drafts(group)
+    with browser.as_phone():
+        browser.get(app.url + draft)
+        browser.one("mark.repetition").click()
+        browser.one(".popup button", "Reword").click()
+        save(browser, "Once is enough.")
+        browser.one(".marked .reason", "Once is enough.")
+        browser.execute_script("scrollTo(0, 0)")
+        browser.one("mark.repetition").click()
+        browser.one(".popup button", "Dismiss").click()
+        browser.one(".dismissed", "repetition")
+        browser.get(app.url + group)
+        browser.one("#open-class-menu").click()
+        browser.one("#open-settings").click()
+        browser.one("[name=handout_scores]").click()
+        browser.one("dialog[open] button", "Save").click()
+        browser.one("#toast", "Saved")
+    handout = app("GET", f"{draft}/handout")
+    assert not handout.texts(".measure, .repetition") and handout.texts(".advice")
+
+
 def test_every_page_fits_a_phone_and_a_class_can_be_deleted(app, browser):
     group = app.new_class(
         {"Ana.txt": LOOP, "Ana v2.txt": MENDED, "x" * 90 + ".txt": BUS, "y" * 90 + ".pdf": "No"}
