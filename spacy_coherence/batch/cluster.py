@@ -51,13 +51,10 @@ def on_cluster(
         if not client.nthreads():
             log.info("Waiting for a worker to join %s", address)
         task = partial(_on_worker, _release(), uuid.uuid4().hex, work)
+        # Not `get_executor`, which takes a result for an error if its worker dies as it is fetched.
+        submit = partial(client.submit, task, pure=False)
         try:
-            yield from in_order(
-                client.get_executor(pure=False),
-                task,
-                chunks,
-                lambda: max(1, sum(client.nthreads().values())),
-            )
+            yield from in_order(submit, chunks, lambda: max(1, sum(client.nthreads().values())))
         except (KilledWorker, CancelledError) as error:
             raise CoherenceError(
                 f"the cluster at {address} gave up ({error}); run the command again"

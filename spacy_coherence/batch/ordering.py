@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Future
 from typing import TypeVar
 
 Chunk = TypeVar("Chunk")
@@ -10,16 +10,13 @@ Done = TypeVar("Done")
 
 
 def in_order(
-    pool: Executor,
-    work: Callable[[Chunk], Done],
-    chunks: Iterable[Chunk],
-    width: Callable[[], int],
+    submit: Callable[[Chunk], Future[Done]], chunks: Iterable[Chunk], width: Callable[[], int]
 ) -> Iterator[Done]:
     """Like `Executor.map`, but reading only a little ahead of what `width` workers can take."""
     pending: deque[Future[Done]] = deque()
     try:
         for chunk in chunks:
-            pending.append(pool.submit(work, chunk))
+            pending.append(submit(chunk))
             while len(pending) > 2 * width():
                 yield pending.popleft().result()
         while pending:
