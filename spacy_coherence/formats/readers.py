@@ -4,10 +4,11 @@ import bz2
 import gzip
 import lzma
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import IO, Any
+from zipfile import BadZipFile
 
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
@@ -31,6 +32,8 @@ _PLAIN_TEXT = (".txt", ".md", ".markdown")
 _MOST_TEXT_BYTES = 4 * MAX_CHARACTERS
 # Excel saves tab-separated tables as .txt.
 _UNTELLING = ("", ".txt", ".text")
+# Students who are asked for one of these may rename their file instead of converting it.
+_RENAMED = (".doc", ".docx", ".docm", ".odt", ".rtf", ".pdf")
 # An essay in one of these would otherwise go missing from the results without a word.
 _UNREADABLE = (
     ".doc",
@@ -118,8 +121,11 @@ def identified(source: Source, columns: Columns) -> Source:
         return replace(source, open=partial(_unpacked, source), ending=_inner_ending(source))
     if source.ending.startswith(".egrid-"):  # A grid with its sentences in another order
         return replace(source, ending=".egrid")
-    if source.ending == ".doc":
-        return replace(source, ending=ending_by_signature(source) or ".doc")
+    if source.ending in _RENAMED:
+        with suppress(BadZipFile):  # Its own reader says that it is damaged.
+            if (ending := ending_by_signature(source)) in documents.ENDINGS:
+                return replace(source, ending=ending)
+        return source
     if source.ending == ".xls":  # Web sites give this ending to CSV and HTML tables too.
         ending = ending_by_signature(source) or (".xls" if source.is_markup() else ".csv")
         return replace(source, ending=ending)

@@ -37,7 +37,7 @@ def ending_by_signature(source: Source) -> str | None:
     with source.open() as file:
         head = file.read(_HEAD_BYTES)
     if head.startswith(_OLD_OFFICE):
-        return ".doc" if source.ending == ".doc" else ".xls"
+        return ".xls"
     ending = next((end for mark, end in _SIGNATURES.items() if head.startswith(mark)), None)
     return _zip_ending(source) if ending == ".zip" else ending
 

@@ -242,6 +242,7 @@ def test_an_empty_page(page):
         (odt("", "<encryption-data/>"), ".odt", "has a password"),
         (b"Words.", ".rtf", "is not rich text"),
         (b"<div>" * 1500 + b"Words.", ".html", "nested too deeply"),
+        (b'<meta http-equiv="Refresh" content="0; url=a.html">Click here.', ".html", "only links"),
         (b"Words.", ".pdf", "is not a PDF"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

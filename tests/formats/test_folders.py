@@ -170,5 +170,5 @@ def test_the_limits_of_a_zip_count_the_zips_inside_it(monkeypatch):
 
 
 def test_the_contents_tell_the_format_where_the_name_does_not():
-    for name in (None, "essay", "essay.doc"):
+    for name in (None, "essay", "essay.doc", "essay.pdf", "essay.rtf", "essay.docm"):
         assert read(word_file(DOG), name)[0].text.strip() == DOG

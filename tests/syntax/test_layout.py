@@ -114,6 +114,18 @@ def test_prose_is_kept_whatever_surrounds_it(text):
     assert words(text) == words(f"{FIRST} It is old. {SECOND}")
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "To sum up,\nwe need a bus. It is cheap.",
+        "Topic: Dogs are good. They bark. They run.",
+        "Smith, J. (2020), argues that buses are good. I agree with him.",
+    ],
+)
+def test_prose_that_opens_like_a_label_is_kept(text):
+    assert "".join(map("".join, words(text))) == "".join(text.split())
+
+
 def test_tags_that_a_text_only_mentions_stay():
     text = 'We typed <b>bold</b> and <img src="a"> and <script>go(1)</script> in a <p> tag.'
     assert "".join(words(text)[0]) == text.replace(" ", "")
@@ -164,6 +176,7 @@ def test_a_chatbots_answer():
         ("1. Set the dial to 2. Then wait.", ["Set the dial to 2. Then wait."]),
         ("I scored 1. He scored 2. We won.", []),
         ("It is (1) cheap and (2) fast.", []),
+        ("Bring: 1) a pot and 2) tea. Then: 1. Boil it. 2. Wait.", ["Boil it.", "Wait."]),
     ],
 )
 def test_list_items(text, items):

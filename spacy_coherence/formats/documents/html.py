@@ -3,6 +3,7 @@
 import re
 
 from ...decoding import decode
+from ...errors import CoherenceError
 from ...syntax.blocks import Kind
 from ...syntax.words import word_set
 from .archives import Element, local_name
@@ -35,6 +36,8 @@ _CENTRED = re.compile(r"text-align:\s*center")
 _BOLD = re.compile(r"font-weight:\s*(bold|[6-9]00|normal|400)")
 _KEEPS_LINES = re.compile(r"white-space:\s*pre")
 _CLASS_RULE = re.compile(r"(?<![^}\s;])\.([\w-]+)\s*\{([^{}]*)\}")
+# As Canvas exports work that was handed in as a link
+_REDIRECT = re.compile(r"0\s*;\s*url=", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 
 
@@ -156,6 +159,8 @@ def html_tables(data: bytes) -> list[list[list[str]]]:
 def html_parts(data: bytes) -> list[Part]:
     if (page := _parsed(data)) is None:
         return []
+    if any(map(_REDIRECT.match, page.xpath("//meta[not(ancestor::noscript)]/@content"))):
+        raise CoherenceError("it only links to another page; save that page, and give it instead")
     rules = _CLASS_RULE.findall("".join(sheet.text or "" for sheet in page.iter("style")))
     mains = page.xpath("//main[not(@hidden)]")
     return _Reader(dict(rules)).read(mains[0] if len(mains) == 1 else page)

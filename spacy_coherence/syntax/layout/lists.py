@@ -50,8 +50,11 @@ def _counted_markers(visible: str, block: Block, count: str | None) -> list[re.M
         if not before:
             continue
         is_capital = visible[marker.end() : marker.end() + 4].lstrip(HIDDEN)[:1].isupper()
+        opens = marker["count"] in _FIRST_COUNTS and (is_closed(before) or before[-1] == ":")
+        if opens and len(markers) == 1 and marker["count"] == count and not is_item:
+            markers, count = [], None  # The earlier list ran on inside its sentence.
         if count is None:
-            fits = marker["count"] in _FIRST_COUNTS and (is_closed(before) or before[-1] == ":")
+            fits = opens
         else:
             leads_in = cannot_end(before) or before[-1] == ","
             stands_bare = is_capital and not has_stops and not leads_in

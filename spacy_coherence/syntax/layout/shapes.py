@@ -39,7 +39,7 @@ _NAME = r"(?:\s+(?:(?:Mrs?|Ms|Dr|Prof|[A-Z])\.|[\w'’/-]+))"
 _GREETING = re.compile(
     rf"(?:dear{_NAME}{{1,5}}\s*[,:;.!]?|to whom it may concern[,:;.]?"
     rf"|(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening))\b,?{_NAME}{{0,3}}\s*[,:;]?"
-    rf"|to{_NAME}{{1,3}}\s*[,:])$",
+    rf"|to(?! (?:be|begin|start|add|sum|summari[sz]e|conclude|end|me)\b){_NAME}{{1,3}}\s*[,:])$",
     re.IGNORECASE,
 )
 _SIGN_OFF = re.compile(
@@ -79,7 +79,9 @@ _REFERENCES_HEADING = re.compile(
 )
 _CONTENTS_HEADING = re.compile(r"(?:table of )?contents:?", re.IGNORECASE)
 _SURNAME = r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+)?"
-_DATED_REFERENCE = re.compile(rf"{_SURNAME}, [A-Z]\.[^()]{{0,200}}\((?:\d{{4}}|n\.d\.)[^()]*\)[.,]")
+_DATED_REFERENCE = re.compile(
+    rf"{_SURNAME}, [A-Z]\.[^()]{{0,200}}\((?:\d{{4}}|n\.d\.)[^()]*\)[.,](?! [a-z])"
+)
 _REFERENCE_SIGN = re.compile(
     rf"^{_SURNAME}, (?:[A-Z]\.|[A-Z]\w+(?: [A-Z]\w*)?(?:\.|, (?:and [A-Z]|et al|ed)))"
     r"|^\[\d+\]|\((?:\d{4}[a-z]?|n\.d\.)(?:, [\w ]+)?\)\.|\bdoi[:.]|\bpp\. ?\d"
@@ -149,8 +151,10 @@ def is_sign_off(line: str) -> bool:
 
 
 def is_field(line: str) -> bool:
-    """As in "Name: Ann Lee"."""
-    return len(line) <= _MAX_LABEL_LENGTH and _FIELD.match(line) is not None
+    """As in "Name: Ann Lee", with no sentences after it."""
+    if len(line) > _MAX_LABEL_LENGTH or not _FIELD.match(line):
+        return False
+    return not (has_inner_stop(line) and is_closed(line))
 
 
 def is_note(text: str) -> bool:
