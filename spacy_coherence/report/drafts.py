@@ -127,8 +127,7 @@ def _with_other_parts(words: str, later: Sequence[str], now: int) -> str:
 
 def compare(before: Review, after: Review) -> Comparison:
     """A teacher's own notes are left out, since only the teacher can tell if they were heeded."""
-    earlier = [mark for mark in before.issues if mark.kind != TEACHER]
-    later = [mark for mark in after.issues if mark.kind != TEACHER]
+    earlier, later = before.issues, after.issues
     left = same_marks(before, earlier, after, later)
     old_keys, new_keys = {pair.before.key for pair in left}, {pair.after.key for pair in left}
     texts = sentence_texts(before), sentence_texts(after)

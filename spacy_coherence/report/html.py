@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     import jinja2
 
 HANDOUT_MARKS = 3
+# A longer mark is underlined and not filled, or a weak text would be one block of colour.
+_LONGEST_FILLED = 240
 
 
 class Essay(NamedTuple):
@@ -46,6 +48,10 @@ class Essay(NamedTuple):
         """The kind whose colour a marked piece takes: a teacher's, or the innermost issue."""
         kinds = [self.marks[number - 1].kind for number in reversed(piece.marks)]
         return min(kinds, key=lambda kind: (kind != TEACHER, kind == WEAKEST_LINK))
+
+    def is_filled(self, piece: Piece) -> bool:
+        marks = [self.marks[number - 1] for number in piece.marks]
+        return any(mark.end - mark.start <= _LONGEST_FILLED for mark in marks)
 
 
 def _roles(chain: Chain) -> dict[int, str]:

@@ -111,8 +111,8 @@ class Review:
 
     @property
     def issues(self) -> list[Mark]:
-        """The marks that find a fault, without those that only point or suggest."""
-        return [mark for mark in self.marks if mark.kind not in (WEAKEST_LINK, MOVE)]
+        """The marks that find a fault, without those that point, suggest or may be praise."""
+        return [mark for mark in self.marks if mark.kind not in (WEAKEST_LINK, MOVE, TEACHER)]
 
     def sentences_within(self, start: int, end: int) -> range:
         """Those that have any of these characters."""

@@ -309,3 +309,15 @@ def test_the_next_step_starts_at_the_first_mark_of_its_kind():
     shown = review(PHONES, {1: "repetition", 3: "run_on", 7: "run_on"})
     marks = [*shown.marks[:2], shown.marks[2]._replace(confidence=1.0)]
     assert "Start with sentence 4 " in advise(replace(shown, marks=marks), marks).next_step
+
+
+def test_a_teachers_note_is_not_counted_as_an_issue():
+    shown, choices = review(PHONES, {4: "off_topic"}), Choices()
+    choices.add(shown, 0, 6, "A good title.")
+    assert [mark.kind for mark in choices.applied(shown).issues] == ["off_topic"]
+
+
+def test_a_long_mark_is_not_a_block_of_colour():
+    marks = [Mark(0, 400, "run_on", ""), Mark(4, 9, "unclear_pronoun", "")]
+    page = BeautifulSoup(html.handouts([replace(review(FERRY), marks=marks)]), "html.parser")
+    assert [mark.text for mark in page.select("mark:not(.long)")] == [FERRY[4:9]]
