@@ -24,6 +24,7 @@ _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?")
 
 # Excel's limits. It counts an emoji as two characters, and keeps fifteen digits.
 _CELL_CHARACTERS = 32_767
+_NAME_WIDTH, _COLUMN_WIDTH = 28, 14
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
 _LARGEST_EXACT = 10**15
@@ -121,6 +122,8 @@ def _write_workbook(path: Path, names: Sequence[str], rows: Rows) -> None:
         count = len(book.worksheets())
         sheet = book.add_worksheet(f"coherence {count + 1}" if count else "coherence")
         sheet.freeze_panes(1, 1)
+        sheet.set_column(0, 0, _NAME_WIDTH)
+        sheet.set_column(1, len(header) - 1, _COLUMN_WIDTH)
         _write_cells(sheet, 0, header)
         return sheet
 
