@@ -21,10 +21,10 @@ Rows = Callable[[], Iterable[Row]]
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)?(?:[eE][+-]?\d+)?")
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?")
+_NAME_WIDTH, _COLUMN_WIDTH = 28, 14
 
 # Excel's limits. It counts an emoji as two characters, and keeps fifteen digits.
 _CELL_CHARACTERS = 32_767
-_NAME_WIDTH, _COLUMN_WIDTH = 28, 14
 _SHEET_ROWS = 1_048_576
 _SHEET_COLUMNS = 16_384
 _LARGEST_EXACT = 10**15
