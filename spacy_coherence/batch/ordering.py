@@ -2,11 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 Chunk = TypeVar("Chunk")
-Done = TypeVar("Done")
+Done = TypeVar("Done", covariant=True)
+
+
+class Future(Protocol[Done]):
+    """Python's or Dask's."""
+
+    def result(self) -> Done: ...
+
+    def cancel(self) -> object: ...
 
 
 def in_order(

@@ -70,7 +70,7 @@ def _in_processes(
 ) -> Iterator[list[T]]:
     try:
         with process_pool(jobs) as pool:
-            yield from in_order(partial(pool.submit, work), chunks, lambda: jobs)
+            yield from in_order(lambda chunk: pool.submit(work, chunk), chunks, lambda: jobs)
     except BrokenExecutor:
         raise CoherenceError(
             "a worker process was killed, perhaps for want of memory; run the command again "
