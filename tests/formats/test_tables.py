@@ -300,6 +300,11 @@ def test_a_quiz_whose_question_has_its_marks_beside_it():
     assert texts(delimited([["Cy", 6, 1, BUS, "late", "late"], *rows])) == [BUS, DOG, OWL]
 
 
+def test_a_form_with_spaces_after_its_commas():
+    data = f'Timestamp, Name, Class, "{QUESTION}"\n1/2/25, Ann, 7A, "{DOG}\n\n{OWL}"\n1/2/25, Bo, 7B, dogs'
+    assert texts(data.encode()) == [f"{DOG}\n\n{OWL}", "dogs"]
+
+
 def test_a_survey_with_three_rows_of_header():
     rows = [
         ["StartDate", "Q1"],

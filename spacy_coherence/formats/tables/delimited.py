@@ -53,6 +53,17 @@ def separator_of_most(lines: Sequence[str]) -> Dialect | None:
     return best
 
 
+def _separator_before_quotes(lines: Sequence[str]) -> Dialect | None:
+    """For a file with spaces after its commas, whose quoted texts leave all rows equally wide."""
+    for separator in _SEPARATORS:
+        if any(f'{separator} "' in line for line in lines):
+            rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            widths = [len(row) for row in rows if row]
+            if len(widths) > 1 and min(widths) == max(widths) > 1:
+                return Dialect(separator, widths[0])
+    return None
+
+
 def _separator_of_header(lines: Sequence[str]) -> Dialect:
     """For a file that was typed with spaces after its commas, or whose texts lack their quotes."""
     best = Dialect(_ONE_COLUMN, 1)
@@ -157,7 +168,11 @@ def delimited_lines(text: Iterator[str]) -> Iterator[Line]:
     sample = list(islice(text, SAMPLE_LINES))
     if sample and _EXCEL_HINT.fullmatch(sample[0]):
         del sample[0]
-    dialect = separator_of_most(sample) or _separator_of_header(sample)
+    dialect = (
+        separator_of_most(sample)
+        or _separator_before_quotes(sample)
+        or _separator_of_header(sample)
+    )
     lines, number = _Lines(chain(sample, text)), 0
     while True:
         number += 1
