@@ -9,7 +9,7 @@ import numpy as np
 import srsly
 
 from scripts import rated_sets
-from scripts.weights.prompted import written_text
+from scripts.weights.judged import typed_text
 from spacy_coherence.formats.records import Record
 
 _ASSETS = Path(__file__).parents[2] / "assets"
@@ -46,7 +46,7 @@ def reworded() -> list[Record]:
 
 def written(corpora: Path) -> list[Record]:
     return [
-        Record(r["id"], written_text(r), prompt=r["prompt"])
+        Record(r["id"], typed_text(r), prompt=r["prompt"])
         for r in _development(corpora, "written.jsonl")
     ]
 
@@ -58,7 +58,7 @@ def contradictions(corpora: Path) -> Iterator[Record]:
                 sentences, k = list(record["sentences"]), edit["sentence"]
                 kept = "" if edit["how"] == "replace" else f"{sentences[k]} "
                 sentences[k] = kept + edit["text"]
-                text = written_text(record | {"sentences": sentences})
+                text = typed_text(record | {"sentences": sentences})
                 yield Record(record["id"], text, prompt=record["prompt"])
 
 

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from spacy.tokens import Span
 
-from scripts.weights.judged import natural_records, written_records
+from scripts.weights.judged import natural_records, typed, typed_text, written_records
 from spacy_coherence.assessment.bands import band_of
 from spacy_coherence.assessment.marks import SURE
 from spacy_coherence.pipeline import state
 from spacy_coherence.training.reader import faults, texts
 
-from .study import Figures, Record, Study, rho, share, text_of, typed
+from .study import Figures, Record, Study, rho, share
 
 _REVERSED_ESSAYS, _EDITS = 100, 200
 
@@ -124,7 +124,7 @@ def damage(study: Study) -> Figures:
 def bands(study: Study) -> Figures:
     """On the natural texts that the score was calibrated on."""
     records = [record for record in natural_records(study.corpora) if record["split"] == "dev"]
-    scores = study.scores(map(text_of, records))
+    scores = study.scores(map(typed_text, records))
     ratings = np.array([texts.text_of(record).coherence for record in records])
     is_scored = scores > 0
     scores, ratings = scores[is_scored], ratings[is_scored]

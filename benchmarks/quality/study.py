@@ -13,13 +13,10 @@ from spacy.tokens import Doc
 
 from scripts import rated_sets
 from spacy_coherence.assessment.assessor import Assessor
-from spacy_coherence.assessment.reader.passage import Opening, Passage
 from spacy_coherence.tasks.agreement import with_median
-from spacy_coherence.training.reader.texts import passage_of
 
 Figures = dict[str, Any]
 Record = dict[str, Any]
-_BREAKS = {Opening.NOTHING: " ", Opening.PARAGRAPH: "\n\n", Opening.ITEM: "\n- "}
 
 
 def share(flags: Iterable[Any]) -> float:
@@ -28,15 +25,6 @@ def share(flags: Iterable[Any]) -> float:
 
 def rho(scores: Sequence[float | None], ratings: Sequence[float]) -> float:
     return float(spearmanr(with_median(scores), ratings).statistic)
-
-
-def typed(passage: Passage) -> str:
-    pairs = zip(passage.sentences, passage.openings, strict=True)
-    return "".join(_BREAKS[opening] + sentence for sentence, opening in pairs).strip()
-
-
-def text_of(record: Record) -> str:
-    return record.get("text") or typed(passage_of(record))
 
 
 class Study:

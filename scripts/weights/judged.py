@@ -5,13 +5,30 @@ from typing import Any
 
 import srsly
 
+from spacy_coherence.assessment.reader.passage import Opening, Passage
+from spacy_coherence.training.reader.texts import passage_of
+
 ADDITIONS = Path(__file__).parents[2] / "assets" / "judged"
+
+_BREAKS = {Opening.NOTHING: " ", Opening.PARAGRAPH: "\n\n", Opening.ITEM: "\n- "}
 
 Record = dict[str, Any]
 
 
+def typed(passage: Passage) -> str:
+    pairs = zip(passage.sentences, passage.openings, strict=True)
+    return "".join(_BREAKS[opening] + sentence for sentence, opening in pairs).strip()
+
+
+def typed_text(record: Record) -> str:
+    return record.get("text") or typed(passage_of(record))
+
+
 def natural_records(corpora: Path) -> list[Record]:
-    """Texts from public sources. Our labels name one of `judged` or one of `unlabelled`."""
+    """Texts that nobody wrote to be labelled: of public sources, and sampled from small models.
+
+    Our labels name a text of `judged` or one of `unlabelled`.
+    """
     records = {r["id"]: r for r in srsly.read_jsonl(corpora / "judged" / "labelled.jsonl")}
     unlabelled = {r["id"]: r for r in srsly.read_jsonl(corpora / "unlabelled" / "texts.jsonl")}
     for labels in srsly.read_jsonl(ADDITIONS / "labels.jsonl"):
@@ -20,7 +37,7 @@ def natural_records(corpora: Path) -> list[Record]:
         else:
             source = unlabelled[labels["id"]]
             records[labels["id"]] = {"source": source["source"], "text": source["text"], **labels}
-    return list(records.values())
+    return [*records.values(), *srsly.read_jsonl(ADDITIONS / "sampled.jsonl")]
 
 
 def written_records(corpora: Path) -> list[Record]:

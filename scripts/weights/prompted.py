@@ -16,7 +16,7 @@ from spacy_coherence.syntax.encoder import bundled_encoder
 from spacy_coherence.syntax.encoding import TOPIC_SIZE
 from spacy_coherence.syntax.sentences import find_sentences
 
-from .judged import written_records
+from .judged import typed_text, written_records
 from .workspace import Workspace
 
 _MOST_CHARACTERS = 1600
@@ -43,21 +43,11 @@ class Prompted(NamedTuple):
         return zlib.crc32(self.prompt.encode()) % folds
 
 
-def written_text(record: dict[str, Any]) -> str:
-    """The text of a record whose `sentences` are strings."""
-    openers, items = set(record["paragraphs"]), set(record.get("items", ()))
-    gaps = [
-        "\n- " if k in items else "\n\n" if k in openers else " "
-        for k in range(len(record["sentences"]))
-    ]
-    return "".join(map(str.__add__, gaps, record["sentences"])).strip()
-
-
 def records(corpora: Path) -> Iterator[dict[str, Any]]:
     """Every permitted text, with or without a prompt. No development prompt is trained on."""
     judged = list(srsly.read_jsonl(corpora / "judged" / "labelled.jsonl"))
     judged += [
-        record | {"text": written_text(record), "source": "written"}
+        record | {"text": typed_text(record), "source": "written"}
         for record in written_records(corpora)
     ]
     held_out = {record.get("prompt") for record in judged if record["split"] == "dev"} - {None}

@@ -24,16 +24,20 @@ from spacy_coherence.training.reader.texts import Text, lines_of, text_of
 from .judged import Record, natural_records, written_records
 
 # How often a pass shows the texts of a source, where that is not once. Sound essays and answers
-# are plentiful, and weak school essays are scarce.
+# are plentiful, and weak school essays are scarce. The first written texts name no source.
 _SHOWINGS = {
-    "argrewrite": 0.6,
-    "helpsteer2": 0.7,
-    "oasst_val": 0.6,
-    "realec": 0.8,
-    "school essays": 1.5,
-    "short texts": 1.3,
+    "": 0.3,
+    "argrewrite": 0.3,
+    "helpsteer2": 0.6,
+    "oasst_val": 0.5,
+    "outfox_essays": 0.6,
+    "realec": 0.45,
+    "exam essays": 1.5,
+    "school essays": 0.6,
+    "short texts": 0.6,
 }
-_PROSE_SOURCES, _PROSE_TEXTS = ("wikinews", "onestopenglish", "litbank"), 110
+# How many passages a pass takes from each corpus
+_PROSE_TEXTS = {"wikinews": 110, "onestopenglish": 110, "litbank": 330}
 _PROSE_SENTENCES, _PROSE_RATING = (5, 20), 0.9
 # Chosen on the development essays; `python -m benchmarks.quality` prints what they give.
 CHOSEN = Calibration(
@@ -67,14 +71,14 @@ def _drawn(records: Sequence[Record], rng: np.random.Generator) -> list[Text]:
 def edited_prose(corpora: Path, rng: np.random.Generator) -> list[Lesson]:
     """News and novels, taken to be sound: the labelled texts have few such that are long."""
     texts = []
-    for source in _PROSE_SOURCES:
+    for source, count in _PROSE_TEXTS.items():
         usable = [
             passage
             for passage in prose.read_passages(corpora, source)
             if (passage.opens or source == "litbank")
             and prose.split_of(source, passage.name) == "train"
         ]
-        for k in rng.permutation(len(usable))[:_PROSE_TEXTS]:
+        for k in rng.permutation(len(usable))[:count]:
             sentences = usable[k].sentences[: rng.integers(*_PROSE_SENTENCES)]
             # Many texts arrive without their paragraphs.
             paragraphs = usable[k].paragraphs if rng.random() < 0.3 else [0] * len(sentences)

@@ -38,7 +38,7 @@ class Verdict(NamedTuple):
 
     doubts: The chance that an editor would mark it.
     own_odds: The log odds of a fault, without regard to how sound the rest of the text is.
-    kinds: If so, the chance of each of `KINDS`.
+    kinds: If it is faulty, the chance of each of `KINDS`.
     others: The sentence that it would then repeat or contradict, which may be itself.
     main, close: The log odds that it states the main claim, and that it opens the conclusion.
     """

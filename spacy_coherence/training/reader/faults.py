@@ -8,7 +8,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...assessment.reader.passage import Opening
-from .texts import Edit, Line, Text, is_closed
+from ...syntax.layout.shapes import is_closed
+from .texts import Edit, Line, Text
 
 # What a fault costs, as in the natural texts: less in a longer text
 _FAULT_COST = 0.45

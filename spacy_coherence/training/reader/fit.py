@@ -1,4 +1,4 @@
-"""Fine-tunes the reader's upper layers and its heads."""
+"""Fine-tunes the reader's layers and its heads; the word pieces' embeddings stay as they are."""
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -9,7 +9,6 @@ from .losses import losses
 from .network import Network
 
 RATE = 1.4e-4
-_TRAINED_LAYERS = 7
 # Each layer learns at this share of the rate of the one above it.
 _LAYER_DECAY = 0.92
 _HEADS_SPEED = 7
@@ -23,7 +22,7 @@ def fit(
     evaluate: Callable[[], Mapping[str, float]] = dict,
 ) -> None:
     """One step for each batch, going on from `checkpoint` if it exists."""
-    layers = network.encoder.layers[-_TRAINED_LAYERS:]
+    layers = network.encoder.layers
     network.encoder.requires_grad_(False)
     layers.requires_grad_(True)
     groups = [

@@ -13,8 +13,8 @@ _SOUND, _FLUENT, _FLAWED = 0.72, 0.7, 0.65
 _LONG_WORDS = 220
 # The chance that a text which suits it gets each treatment
 _CORRECTED_TWIN, _NOISED_TWIN, _NOISED, _LOWER_CASED = 0.15, 0.04, 0.07, 0.14
-_DAMAGED_TWIN, _REORDERED_TWIN, _NEW_ENDING, _UNRELATED = 0.2, 0.09, 0.15, 0.02
-_MUDDLED, _DERAILED = 0.13, 0.15
+_DAMAGED_TWIN, _REORDERED_TWIN, _NEW_ENDING, _UNRELATED = 0.15, 0.12, 0.15, 0.02
+_MUDDLED, _DERAILED = 0.06, 0.03
 # Made-up faults flatter the reader, so the edited texts all come in this first share of a pass.
 _MIXED_SHARE = 0.85
 _DAMAGES: dict[faults.Damage, float] = {

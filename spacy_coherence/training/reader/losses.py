@@ -13,7 +13,7 @@ from .texts import Text
 
 # Each loss is summed over a batch, so that a text counts the same in any batch.
 _WEIGHTS = {
-    "coherence": 0.8,
+    "coherence": 1.2,
     "language": 0.25,
     "same": 0.15,
     "worse": 0.15,

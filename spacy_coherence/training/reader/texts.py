@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from ...assessment.reader.outputs import KINDS
 from ...assessment.reader.passage import Opening, Passage
+from ...syntax.layout.shapes import is_closed
 
 TOP_RATING = 100
 _ITEM_MARK = re.compile(r"(?:^|\n)\s*(?:[-*+•]|\d{1,2}[.)])\s[\s*]*$")
-_CLOSED = re.compile(r"[.!?][\s\"'”’)\]*]*$")
 
 
 class Line(NamedTuple):
@@ -65,10 +65,6 @@ class Text:
 
     def with_lines(self, lines: Sequence[Line], **changes: Any) -> "Text":
         return replace(self, lines=lines, edits=(), revised=(), **changes)
-
-
-def is_closed(sentence: str) -> bool:
-    return bool(_CLOSED.search(sentence))
 
 
 def passage_of(record: Mapping[str, Any]) -> Passage:
