@@ -17,7 +17,7 @@ from .reader.calibration import Calibration, Verdict
 from .references import unintroduced_references
 from .repetition import find_repeats
 from .results import Assessment, Issue
-from .run_ons import find_stops, run_ons
+from .run_ons import run_ons
 from .writing import Writing
 
 _UNINTRODUCED = "unintroduced_reference"
@@ -62,7 +62,7 @@ def judged(
     issues = list(chosen.values())
     # A run-on is a fault of punctuation, and so no cause of a low score.
     has_cause = bool(issues)
-    issues += run_ons(writing, find_stops(sentences), thresholds["run_on"])
+    issues += run_ons(writing, sentences, thresholds["run_on"])
 
     score = verdict.coherence * (1 - len(copied) / len(writing))
     needs_cause = not has_cause and band_of(score) != BANDS[0]

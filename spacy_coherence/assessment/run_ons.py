@@ -62,18 +62,40 @@ def find_stops(sentences: Sequence[ParsedSentence]) -> Stops:
     )
 
 
-def run_ons(writing: Writing, stops: Stops, threshold: float) -> Iterator[Issue]:
+def _joints(sentence: ParsedSentence) -> Iterator[int]:
+    """Where a clause with a subject of its own is hung on by an "and", or by a comma alone."""
+    for node in sentence.tree.nodes():
+        has_subject = node.label == "S" and any(child.label == "NP" for child in node.children)
+        if not (has_subject and node.start):
+            continue
+        if sentence.tags[node.start - 1] == "CC":
+            yield node.start - 1
+        elif sentence.words[node.start - 1] in (",", ";"):
+            yield node.start
+
+
+def _middle_joint(sentence: ParsedSentence) -> int | None:
+    """The word nearest to the middle of a long sentence with which a new one could begin."""
+    n = len(sentence.words)
+    joints = [k for k in _joints(sentence) if min(k, n - k) >= _LEAST_WORDS]
+    return min(joints, key=lambda k: abs(2 * k - n), default=None)
+
+
+def run_ons(
+    writing: Writing, sentences: Sequence[ParsedSentence], threshold: float
+) -> Iterator[Issue]:
+    stops = find_stops(sentences)
     for k, words in enumerate(writing.words):
-        count, chance, place = sum(map(is_word, words)), stops.chance[k], int(stops.place[k])
+        count, chance = sum(map(is_word, words)), stops.chance[k]
         is_series = words.count(";") > 1
         is_too_long = count > RUN_ON_WORDS * (2 if is_series else 1)
         if not is_too_long and (chance <= threshold or count < _LEAST_WORDS):
             continue
-        has_hint = chance > _HINT_CHANCE
-        if has_hint:
-            hint = f"perhaps before {writing.quote(k, place, place + _HINT_WORDS)}"
-        else:
+        place = int(stops.place[k]) if chance > _HINT_CHANCE else _middle_joint(sentences[k])
+        if place is None:
             hint = f"each with one idea, beginning with {writing.quote(k)}"
+        else:
+            hint = f"perhaps before {writing.quote(k, place, place + _HINT_WORDS)}"
         if is_too_long:
             typed = len(writing.sentence(k).split())
             reason = (
@@ -82,4 +104,4 @@ def run_ons(writing: Writing, stops: Stops, threshold: float) -> Iterator[Issue]
         else:
             reason = f"Two sentences seem to run together here, so add a full stop, {hint}."
         issue = writing.issue(k, "run_on", reason, max(chance, _TOO_LONG * is_too_long))
-        yield issue._replace(split=writing.starts[k][place]) if has_hint else issue
+        yield issue if place is None else issue._replace(split=writing.starts[k][place])

@@ -131,6 +131,19 @@ def test_a_run_on_says_where_to_stop(nlp):
     assert '"While we waited"' in reason
 
 
+def test_an_overlong_sentence_is_split_between_clauses_near_its_middle(nlp):
+    first = (
+        "Our class walked down to the harbour early on Monday morning with two teachers and "
+        "three parents to watch the fishing boats come in with their catch of crabs and mackerel,"
+    )
+    second = (
+        "but the wind had kept every boat in port since the night before the storm warning and "
+        "had left the whole fish market empty except for a few gulls and one very old cat."
+    )
+    [(_, reason)] = found(nlp(f"{first} {second}"), "run_on")
+    assert 'perhaps before "but the wind"' in reason
+
+
 def test_a_restated_thesis_is_not_repetition(nlp):
     thesis = "I believe the school should turn that ground into a vegetable garden."
     assert not found(nlp(f"{GARDEN}\nIn conclusion, {thesis}"), "repetition")
