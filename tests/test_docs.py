@@ -42,7 +42,9 @@ def test_examples(page, cli, capsys, tmp_path, monkeypatch):
                 assert (program, outcome.code) == ("spacy-coherence", 0), outcome.err
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [*PAGES, ROOT / "CHANGELOG.md", ROOT / "CONTRIBUTING.md"], ids=lambda page: page.name
+)
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf8")):
         path = page.parent / target if target else page

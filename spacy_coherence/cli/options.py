@@ -59,8 +59,8 @@ Models = Annotated[
         "--model",
         "-m",
         help=(
-            "A bundled model or a folder; repeat for a joint model. By default, the bundled "
-            "combination."
+            "A bundled model or a folder; repeat for a joint model. By default, orders of one "
+            "text are judged by the bundled models together, and different texts by the reader."
         ),
     ),
 ]

@@ -1,6 +1,7 @@
 """The reader's input, its score and its outline."""
 
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from hypothesis import strategies as st
 from samples import FERRY, GARDEN, GOOD, KITE, PARAGRAPHS, PHONES, issues, results
 
 from spacy_coherence import CoherenceError, storage
+from spacy_coherence.assessment import assessor
 from spacy_coherence.assessment.bands import band_of
 from spacy_coherence.assessment.reader.features import FeatureMaker
 from spacy_coherence.assessment.reader.model import bundled_reader
@@ -172,6 +174,18 @@ def test_a_calibration_is_saved_and_is_part_of_the_version(nlp, tmp_path):
     (tmp_path / "heads.onnx").write_bytes(b"cut short")
     with pytest.raises(CoherenceError, match="damaged"):
         pipeline(reader=str(tmp_path))
+
+
+def test_the_scoring_code_is_part_of_the_version(tmp_path, monkeypatch):
+    rules = tmp_path / "assessment" / "rules.py"
+    rules.parent.mkdir()
+    monkeypatch.setattr(assessor, "__file__", str(rules))
+    monkeypatch.setattr(assessor, "_code_version", assessor._code_version.__wrapped__)
+    versions = set()
+    for code in ("LIMIT = 60", "LIMIT = 61"):
+        rules.write_text(code)
+        versions.add(replace(assessor.bundled_assessor()).version)
+    assert len(versions) == 2
 
 
 def test_another_kind_of_folder_is_no_reader():

@@ -190,6 +190,11 @@ def test_evaluate_ratings(cli, figures, tmp_path):
     assert "r.jsonl:1: the rating 'B+'" in cli("evaluate", "ratings", path).err
 
 
+def test_the_manuals_rater_beats_a_word_count(figures, tmp_path):
+    found = figures("train", "rater", ASSETS / "class.csv", "-o", tmp_path / "rater")
+    assert found["rmse"] < found["word_count_rmse"] and found["qwk"] > found["word_count_qwk"]
+
+
 def test_a_rater_from_training_to_a_saved_pipeline(cli, figures, tmp_path):
     rater = tmp_path / "rater"
     assert {"rmse", "qwk", "word_count_rmse", "word_count_qwk"} < set(

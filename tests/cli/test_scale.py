@@ -10,6 +10,7 @@ import pytest
 from samples import ASSETS, GOOD
 
 from spacy_coherence import runtime
+from spacy_coherence.assessment.assessor import Assessor
 from spacy_coherence.batch import running, scoring, workers
 from spacy_coherence.cli import score as command
 
@@ -69,6 +70,31 @@ def test_a_killed_run_goes_on_where_it_stopped(cli, tmp_path, monkeypatch):
     assert seen == ["s01", "s05", "s09", "s09"]
     assert read_csv(tmp_path / "out.csv") == read_csv(tmp_path / "whole.csv")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["out.csv", "whole.csv"]
+
+
+@pytest.mark.parametrize("change", ["input", "setting", "code"])
+def test_a_stopped_run_starts_afresh_after_a_change(cli, tmp_path, monkeypatch, change):
+    source, seen, results = tmp_path / "in.csv", [], scoring.results
+    source.write_bytes((ASSETS / "rated.csv").read_bytes())
+    arguments = ["score", source, *UNREAD, "-o", tmp_path / "out.csv"]
+
+    def dying(contents, setup, records):
+        seen.append(records[0].id)
+        if len(seen) == 2:
+            raise KeyboardInterrupt
+        return results(contents, setup, records)
+
+    monkeypatch.setattr(workers, "_ITEMS_AT_ONCE", 4)
+    monkeypatch.setattr(scoring, "results", dying)
+    cli(*arguments)
+    if change == "input":
+        source.write_bytes(source.read_bytes().replace(b" the ", b" a "))
+    elif change == "setting":
+        arguments.append("--indices")
+    else:
+        monkeypatch.setattr(Assessor, "version", property(lambda _: "of other code"))
+    assert cli(*arguments).code == 0
+    assert seen[:3] == ["s01", "s05", "s01"]
 
 
 def test_two_jobs_killed_midway_leave_nothing_running_and_lose_no_row(table, tmp_path):
