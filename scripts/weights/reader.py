@@ -24,16 +24,17 @@ from spacy_coherence.training.reader.texts import Text, lines_of, text_of
 from .judged import Record, natural_records, written_records
 
 # How often a pass shows the texts of a source, where that is not once. Sound essays and answers
-# are plentiful, and weak school essays are scarce. The first written texts name no source.
+# are plentiful, and much of model-written essays makes the marks on real ones worse. The first
+# written texts name no source.
 _SHOWINGS = {
     "": 0.3,
     "argrewrite": 0.3,
     "helpsteer2": 0.6,
     "oasst_val": 0.5,
     "outfox_essays": 0.6,
-    "realec": 0.45,
-    "exam essays": 1.5,
-    "school essays": 0.6,
+    "realec": 0.8,
+    "exam essays": 0.4,
+    "school essays": 0.3,
     "short texts": 0.6,
 }
 # How many passages a pass takes from each corpus
@@ -44,17 +45,17 @@ CHOSEN = Calibration(
     doubt_weight=0.5,
     language_share=0.07,
     thresholds={
-        "off_topic": 0.5,
-        "topic_jump": 0.45,
-        "non_sequitur": 0.8,
+        "off_topic": 0.65,
+        "topic_jump": 0.55,
+        "non_sequitur": 0.78,
         "contradiction": 0.78,
-        "repetition": 0.7,
+        "repetition": 0.75,
         "unclear_pronoun": 0.6,
         "unintroduced_reference": 0.85,
-        "faulty_transition": 0.6,
+        "faulty_transition": 0.65,
         "misplaced_sentence": 0.7,
     },
-    stray_bias=1.5,
+    stray_bias=0.0,
     cut_off=0.65,
 )
 

@@ -223,7 +223,8 @@ class Assessor:
         for k, (discourse, writing) in enumerate(texts):
             own = found[k]
             if own.status == OK:
-                verdict = with_strays(verdicts[k], self._belonging(discourse), tuning.stray_bias)
+                classes = self._belonging(discourse)
+                verdict = with_strays(verdicts[k], classes, writing.layout, tuning.stray_bias)
                 own = judged(own, writing, discourse.sentences, verdict, tuning, thresholds)
             own = with_surface(own, writing, surfaces[k], verdicts.get(k), tuning.cut_off)
             found[k] = with_relevance(own, writing, discourse, self.relevance, self.neural.encoder)

@@ -16,7 +16,7 @@ EMPTY, LOW_SCORE = "empty", "low_score"
 # These were chosen on development data, by benchmarks.generated. A corpus can spare a
 # doubtful text, so the risks count from well under the chance that earns a mark.
 MIN_SCORE = 0.5
-MOST_RISKS = {"cut_off": 0.02, "repetition": 0.25, "contradiction": 0.06}
+MOST_RISKS = {"cut_off": 0.02, "repetition": 0.25, "contradiction": 0.2}
 # "42" is no prose, but it may be the whole answer to a question.
 _BARE_ANSWER_WORDS = 3
 _RISK_DETAILS = {

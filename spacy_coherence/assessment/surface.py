@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..models.linear import sigmoid
 from ..syntax.blocks import Block
 from .endings import Ending, cut_off, open_ending
 from .leaks import leaked_tokens
@@ -67,8 +68,11 @@ def _ending_issue(writing: Writing, ending: Ending, verdict: Verdict | None) -> 
 
 
 def _contradiction(writing: Writing, verdict: Verdict, marks: Sequence[Issue]) -> float:
-    """Items are often opposed on purpose, as pros and cons are, so only a marked one counts."""
-    chances = verdict.doubts * verdict.kinds[:, KINDS.index("contradiction")]
+    """Items are often opposed on purpose, as pros and cons are, so only a marked one counts.
+
+    One contradiction spoils an otherwise sound answer, so the rest of the text excuses nothing.
+    """
+    chances = sigmoid(verdict.own_odds) * verdict.kinds[:, KINDS.index("contradiction")]
     chances[np.array(writing.layout.items)] = 0
     for mark in marks:
         if mark.kind == "contradiction":

@@ -98,11 +98,11 @@ def test_no_thread_is_low_or_absent(nlp, text):
 
 # What the bundled weights gave when they were committed
 PINNED = [
-    (FERRY, 0.865, 0.968),
-    (GARDEN, 0.825, 0.894),
-    (PHONES, 0.398, 0.786),
-    (NONSENSE, 0.397, 0.994),
-    (LEARNER, 0.866, 0.278),
+    (FERRY, 0.876, 0.963),
+    (GARDEN, 0.852, 0.930),
+    (PHONES, 0.384, 0.727),
+    (NONSENSE, 0.391, 0.993),
+    (LEARNER, 0.860, 0.290),
 ]
 
 

@@ -59,19 +59,20 @@ def along(line: Sequence[float], log_odds: np.ndarray) -> np.ndarray:
     return np.asarray(sigmoid(slope * log_odds.astype(float) + intercept))
 
 
-def _mean_doubt(logits: Logits[np.ndarray]) -> float:
-    return float(logits.faulty.clip(-_SUREST, _SUREST).mean())
+def mean_doubt(log_odds: np.ndarray) -> float:
+    """How unsound a text is, from each sentence's log odds of a fault."""
+    return float(log_odds.clip(-_SUREST, _SUREST).mean())
 
 
 def coherence_odds(logits: Logits[np.ndarray], calibration: Calibration) -> float:
     own = float(logits.coherence - calibration.language_share * logits.language)
-    return own - calibration.doubt_weight * _mean_doubt(logits)
+    return own - calibration.doubt_weight * mean_doubt(logits.faulty)
 
 
 def confidence_terms(logits: Logits[np.ndarray]) -> np.ndarray:
     """A row for each sentence. A lone doubt in a sound text is more often a false alarm."""
     own = logits.faulty.astype(float)
-    return np.c_[own, np.full(len(own), _mean_doubt(logits)), np.ones(len(own))]
+    return np.c_[own, np.full(len(own), mean_doubt(logits.faulty)), np.ones(len(own))]
 
 
 def calibrated(logits: Logits[np.ndarray], calibration: Calibration) -> Verdict:
