@@ -45,7 +45,7 @@ CHOSEN = Calibration(
     doubt_weight=0.5,
     language_share=0.07,
     thresholds={
-        "off_topic": 0.65,
+        "off_topic": 0.55,
         "topic_jump": 0.55,
         "non_sequitur": 0.78,
         "contradiction": 0.78,

@@ -27,6 +27,8 @@ _BUCKETS = 1 << 17
 _PENALTY = 1.0
 # How much each kind of feature counts under that one penalty.
 _MEASURE_WEIGHT, _VECTOR_WEIGHT, _CHARACTER_WEIGHT, _SYNTAX_WEIGHT = 0.04, 0.012, 0.6, 0.4
+# The reader's few measures tell more than the others, and the many overlaps much the same thing.
+_EMPHASIS = {"reader_": 4.0, "_overlap_": 0.3}
 
 
 class Essay(NamedTuple):
@@ -122,6 +124,14 @@ def _design(essays: Sequence[Essay], arrays: dict[str, np.ndarray]) -> Any:
     return sparse.hstack([sparse.csr_matrix(standard * scales), *blocks], "csr")
 
 
+def _emphases(names: Sequence[str], columns: int) -> np.ndarray:
+    """A factor for each column while fitting. It is folded into the weights that are saved."""
+    factors = np.ones(columns)
+    for part, factor in _EMPHASIS.items():
+        factors[[k for k, name in enumerate(names) if part in name]] = factor
+    return factors
+
+
 def _fit(essays: Sequence[Essay], ratings: np.ndarray) -> dict[str, np.ndarray]:
     from sklearn.linear_model import Ridge
 
@@ -139,9 +149,11 @@ def _fit(essays: Sequence[Essay], ratings: np.ndarray) -> dict[str, np.ndarray]:
         ),
         "scale": np.array([ratings.min(), ratings.max()]),
     }
-    ridge = Ridge(_PENALTY).fit(_design(essays, arrays), ratings)
+    design = _design(essays, arrays)
+    emphases = _emphases(names, design.shape[1])
+    ridge = Ridge(_PENALTY).fit(design.multiply(emphases).tocsr(), ratings)
     return arrays | {
-        "weights": ridge.coef_.astype(np.float32),
+        "weights": (ridge.coef_ * emphases).astype(np.float32),
         "intercept": np.array(ridge.intercept_),
     }
 
