@@ -68,7 +68,8 @@ def marked_sentences(study: Study) -> Figures:
             [token.text for token in study.nlp.make_doc(sentence) if not token.is_space] or ["."]
             for sentence in story.sentences
         ]
-        spans = study.nlp(data.doc_of(study.nlp, words)).spans[state.SENTENCES]
+        doc = study.nlp(data.doc_of(study.nlp, words))
+        spans = doc.spans[state.SENTENCES]
         if len(spans) == len(words):
             scores = with_median([span._.coherence_score for span in spans])
             rows += [(k, mark, -scores[k], len(words[k])) for k, mark in enumerate(story.marks)]
