@@ -30,10 +30,10 @@ def passage(*paragraphs):
 def assert_alike(network, reader, passages, tolerance):
     with torch.no_grad():
         expected = network.eval()(passages)
-    for own, exported in zip(expected, reader.logits(passages), strict=True):
-        for name in ("coherence", "language", "cut_off", "faulty", "kinds", "main", "close"):
-            gaps = np.abs(getattr(own, name).numpy() - getattr(exported, name))
-            assert gaps.mean() < tolerance, name
+    pairs = list(zip(expected, reader.logits(passages), strict=True))
+    for name in ("coherence", "language", "cut_off", "faulty", "kinds", "main", "close"):
+        gaps = [np.abs(getattr(own, name).numpy() - getattr(got, name)) for own, got in pairs]
+        assert np.mean([gap.mean() for gap in gaps]) < tolerance, name
 
 
 def test_the_exported_graphs_compute_what_torch_does():
@@ -44,15 +44,17 @@ def test_the_exported_graphs_compute_what_torch_does():
         parameter.data *= 2
     passages = [passage(*PARAGRAPHS[:7]), passage(PARAGRAPHS[8]), passage("One")]
     reader = export_reader(network, passages, Calibration())
-    assert_alike(network, reader, passages, 0.02)
+    for each in passages:
+        assert_alike(network, reader, [each], 0.02)
     with torch.no_grad():
         pointed = network(passages[:1])[0].others.argmax(1)
     assert (pointed.numpy() == reader.logits(passages[:1])[0].others).mean() > 0.9
 
 
 def test_a_warm_start_has_the_bundled_weights():
+    """Rounding the activations moves one text's log odds by up to a half, so many are averaged."""
     reader = bundled_reader()
-    assert_alike(import_network(reader), reader, [passage(PARAGRAPHS[0], PARAGRAPHS[9])], 0.25)
+    assert_alike(import_network(reader), reader, list(map(passage, PARAGRAPHS)), 0.25)
 
 
 def test_the_reader_learns_a_users_ratings(figures, nlp, tmp_path):
